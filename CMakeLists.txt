@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(warpglass VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A CUDA kernel's picture, its measured time and the reason, in one window")
+
+option(WARPGLASS_CUDA "Build the gpu engine where a CUDA toolkit is found" ON)
+option(WARPGLASS_TESTS "Build the tests" ON)
+option(WARPGLASS_WERROR "Treat warnings as errors" OFF)
+set(WARPGLASS_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
+
+include(cmake/compiler.cmake)
+include(cmake/cuda.cmake)
+include(cmake/targets.cmake)
+file(GLOB finders CONFIGURE_DEPENDS third_party/*.cmake)
+foreach(finder IN LISTS finders)
+  include(${finder})
+endforeach()
+
+add_subdirectory(cuda)
+add_subdirectory(app)
+
+if(WARPGLASS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# warpglass_test(NAME DEPENDENCY...): the GoogleTest program test_NAME, from the folder NAME.
+function(warpglass_test name)
+  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
+  add_executable(test_${name} ${sources})
+  target_include_directories(test_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_options(test_${name} PRIVATE -O1)
+  target_link_libraries(test_${name} PRIVATE GTest::gmock GTest::gtest_main ${ARGN})
+  gtest_discover_tests(test_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+                       DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name})
+endfunction()
+
+include(image/tests.cmake)
