@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+
+#include "image/error.hpp"
+#include "image/image.hpp"
+#include "image/limits.hpp"
+
+namespace wg {
+
+struct LoadOptions {
+  ImageLimits limits{};
+  /// Called on the loading thread with a share that rises from 0 to 1.
+  std::function<void(float)> progress{};
+  std::stop_token stop{};
+};
+
+/// Reads a picture, recognised by its content, and stands it upright. Safe on any thread.
+/// Throws ImageError, which names the file, the cause and any cure.
+Image load_image(const std::string& path, const LoadOptions& options = {});
+
+}  // namespace wg
