@@ -1,13 +1,36 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "image/descriptor.hpp"
 #include "image/error.hpp"
 
 namespace wg {
 
 /// Replaces the file whole, or throws ImageError and leaves it as it was.
 void write_file_atomically(const std::string& path, std::string_view bytes);
+
+/// Collects bytes in a hidden file that takes the place of `path` at commit(), or else is removed.
+/// A device or a pipe is written directly. Errors give the cause only: see naming_file().
+class AtomicFile {
+ public:
+  explicit AtomicFile(const std::string& path);
+  ~AtomicFile();
+
+  void write(const void* bytes, std::size_t count);
+  void write(std::string_view text) { write(text.data(), text.size()); }
+  void commit();
+
+ private:
+  void open_directly(const std::string& path);
+  void open_temporary();
+
+  Descriptor file_;
+  std::string target_;
+  std::string temporary_;
+  std::uint64_t allowed_bytes_ = UINT64_MAX;
+};
 
 }  // namespace wg

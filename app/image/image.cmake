@@ -1,0 +1,2 @@
+warpglass_library(image wg_kernel)
+target_link_libraries(wg_image PRIVATE PkgConfig::ImageCodecs OpenMP::OpenMP_CXX)

@@ -1,0 +1,118 @@
+#include "image/atomic_file.hpp"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <random>
+
+#include "image/file_error.hpp"
+
+namespace wg {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check(bool succeeded) {
+  if (!succeeded) throw system_failure(errno);
+}
+
+/// Unlike canonical(), this also follows a link to a file that does not exist yet.
+fs::path follow_links(fs::path path) {
+  constexpr int most_links = 40;
+  for (int link = 0; link < most_links; ++link) {
+    std::error_code not_a_link;
+    const fs::path next = fs::read_symlink(path, not_a_link);
+    if (not_a_link) return path;
+    path = path.parent_path() / next;
+  }
+  throw system_failure(ELOOP);
+}
+
+fs::path folder_of(const fs::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+/// Best effort: FAT has no modes, and only root may give a file away.
+void copy_permissions(const struct stat& from, int to) {
+  [[maybe_unused]] const bool kept =
+      fchown(to, from.st_uid, from.st_gid) == 0 || fchown(to, -1, from.st_gid) == 0;
+  fchmod(to, from.st_mode & ACCESSPERMS);
+}
+
+}  // namespace
+
+AtomicFile::AtomicFile(const std::string& path) {
+  struct stat old{};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  check(exists || (errno == ENOENT && !path.empty()));
+  if (exists && !S_ISREG(old.st_mode)) {
+    open_directly(path);
+    return;
+  }
+  // rename() would replace a write-protected file without complaint.
+  if (exists && faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0) {
+    throw ImageError("the file is read-only; choose another name or folder");
+  }
+  target_ = follow_links(path);
+  open_temporary();
+  if (exists) copy_permissions(old, file_.get());
+}
+
+AtomicFile::~AtomicFile() {
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void AtomicFile::open_directly(const std::string& path) {
+  // A blocking open would wait for ever on a pipe with no reader.
+  file_ = Descriptor(open(path.c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  if (!file_ && errno == ENXIO) throw ImageError("it is a pipe or device that nothing reads");
+  check(file_ && fcntl(file_.get(), F_SETFL, 0) == 0);
+}
+
+void AtomicFile::open_temporary() {
+  std::random_device random;
+  do {
+    temporary_ = folder_of(target_) / (".warpglass-" + std::to_string(random()) + ".tmp");
+    file_ = Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  } while (!file_ && errno == EEXIST);
+  if (!file_ && errno == ENOENT) throw ImageError("its folder does not exist");
+  if (!file_ && errno == EACCES) throw ImageError("its folder is read-only; choose another");
+  check(static_cast<bool>(file_));
+  if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0) allowed_bytes_ = limit.rlim_cur;
+}
+
+void AtomicFile::write(const void* bytes, std::size_t count) {
+  // Passing RLIMIT_FSIZE would raise SIGXFSZ, which ends the process.
+  if (count > allowed_bytes_) throw system_failure(EFBIG);
+  allowed_bytes_ -= count;
+  for (std::size_t done = 0; done < count;) {
+    const ssize_t written =
+        ::write(file_.get(), static_cast<const char*>(bytes) + done, count - done);
+    check(written >= 0 || errno == EINTR);
+    if (written > 0) done += written;
+  }
+}
+
+void AtomicFile::commit() {
+  if (temporary_.empty()) return;
+  check(fsync(file_.get()) == 0 || errno == EINVAL);
+  check(close(file_.release()) == 0);
+  check(std::rename(temporary_.c_str(), target_.c_str()) == 0);
+  temporary_.clear();
+  const Descriptor folder(open(folder_of(target_).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder) fsync(folder.get());
+}
+
+void write_file_atomically(const std::string& path, std::string_view bytes) {
+  naming_file("save", path, [&] {
+    AtomicFile file(path);
+    file.write(bytes);
+    file.commit();
+  });
+}
+
+}  // namespace wg

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "image/decode/orientation.hpp"
+#include "image/decode/source.hpp"
+
+namespace wg {
+
+/// Pixels in the order of the file, and how to stand them upright.
+struct StoredImage {
+  Image image;
+  Orientation orientation = Orientation::upright;
+};
+
+/// Starts at the file's first byte, and checks the size before it allocates any pixels.
+using Decoder = StoredImage (*)(Source&);
+
+StoredImage decode_bmp(Source& source);
+StoredImage decode_gif(Source& source);
+StoredImage decode_jpeg(Source& source);
+StoredImage decode_png(Source& source);
+StoredImage decode_pnm(Source& source);
+StoredImage decode_tga(Source& source);
+StoredImage decode_tiff(Source& source);
+StoredImage decode_webp(Source& source);
+
+/// These formats have a signature that is too short to trust, or none.
+bool looks_like_bmp(Bytes start);
+bool looks_like_pnm(Bytes start);
+bool looks_like_tga(Bytes start);
+
+}  // namespace wg

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <bit>
+#include <cstring>
+
+#include "image/image.hpp"
+
+namespace wg {
+
+/// Transparent black.
+inline Image blank_image(Extent size) {
+  return {size, std::vector<std::uint8_t>(4 * size.area())};
+}
+
+inline const std::uint8_t* row_of(const Image& image, std::int64_t y) {
+  return image.rgba.data() + 4 * y * image.size.width;
+}
+
+inline std::uint8_t* row_of(Image& image, std::int64_t y) {
+  return image.rgba.data() + 4 * y * image.size.width;
+}
+
+inline void store(std::uint8_t* row, std::int64_t x, Texel texel) {
+  static_assert(std::endian::native == std::endian::little);
+  std::memcpy(row + 4 * x, &texel, sizeof texel);
+}
+
+}  // namespace wg
