@@ -12,4 +12,5 @@ function(warpglass_test name)
                        DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name})
 endfunction()
 
+warpglass_test(kernels wg_filters wg_analysis wg_gpu)
 include(image/tests.cmake)

@@ -32,6 +32,8 @@ struct Job {
   int sm_count = 132;  ///< for kernels that size their grid by the card
 };
 
+constexpr int scratch_planes = 3;
+
 /// An engine's memory for one job. Every address is aligned to at least 16 bytes.
 class Memory {
  public:

@@ -1,0 +1,24 @@
+#include "analysis/limits.hpp"
+
+#include "kernel/text.hpp"
+
+namespace wg {
+
+std::string refusal(const Shape& shape) {
+  if (shape.block.area() > max_threads_a_block) {
+    return "A block of " + to_text(shape.block) + " has " + std::to_string(shape.block.area()) +
+           " threads, and CUDA allows at most 1024 threads a block.";
+  }
+  if (shape.shared_bytes > max_shared_bytes) {
+    return "A block of " + to_text(shape.block) + " needs " +
+           fixed(static_cast<double>(shape.shared_bytes) / 1024, 1) +
+           " KiB of shared memory, and CUDA allows 48 KiB a block.";
+  }
+  if (shape.grid.area() == 0) return "The grid is " + to_text(shape.grid) + ": it has no blocks.";
+  if (shape.grid.height > max_grid_height) {
+    return "The grid is " + grouped(shape.grid.height) + " blocks high, and CUDA allows 65,535.";
+  }
+  return {};
+}
+
+}  // namespace wg

@@ -1,0 +1,28 @@
+#include "filters/window_math.hpp"
+
+#include <cmath>
+
+#include "filters/luma.hpp"
+#include "kernel/text.hpp"
+
+namespace wg {
+
+PixelMath correlate(const Job& job, const std::uint8_t* rgba, Point pixel, Extent window,
+                    std::vector<double> weights) {
+  const ExactLumaWeights luma = exact_luma_weights(job.params);
+  PixelMath math{.window = window, .weights = std::move(weights)};
+  for (int row = 0; row < window.height; ++row) {
+    const std::int64_t y = clamp_index(pixel.y + row - window.height / 2, job.size.height);
+    for (int column = 0; column < window.width; ++column) {
+      const int x = clamp_index(pixel.x + column - window.width / 2, job.size.width);
+      const double weight = math.weights[math.inputs.size()];
+      math.inputs.push_back(luma.of(rgba + 4 * (y * job.size.width + x)) / 255);
+      math.value += weight * math.inputs.back();
+      math.tolerance += 2e-6 * std::abs(weight);
+    }
+  }
+  math.lines = {"sum of " + std::to_string(window.area()) + " products = " + fixed(math.value, 5)};
+  return math;
+}
+
+}  // namespace wg

@@ -1,0 +1,9 @@
+#include "gpu/device.hpp"
+
+namespace wg {
+
+OpenedDevice open_device() {
+  return {};
+}
+
+}  // namespace wg
