@@ -16,8 +16,4 @@ Image noise_image(Extent size) {
   });
 }
 
-Image showcase_image(Extent size) {
-  return gradient_image(size);
-}
-
 }  // namespace wg
