@@ -1,0 +1,293 @@
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <ctime>
+#include <thread>
+
+#include "samples.hpp"
+
+namespace wg::samples {
+namespace {
+
+using namespace std::string_literals;
+using testing::AllOf;
+using testing::HasSubstr;
+
+class Load : public InFolder {
+ protected:
+  Image load(const std::string& bytes) const { return load_image(put(bytes)); }
+  std::string refusal(const std::string& bytes) const { return refusal_of(put(bytes)); }
+  static std::string refusal_of(const std::string& path, const LoadOptions& options = {}) {
+    return failure_of([&] { load_image(path, options); });
+  }
+};
+
+void for_each_sample(const std::function<void(const fs::path&)>& visit) {
+  int count = 0;
+  for (const fs::path& path : fs::directory_iterator(data_folder)) {
+    SCOPED_TRACE(path);
+    EXPECT_NO_THROW(visit(path));
+    ++count;
+  }
+  EXPECT_GT(count, 70);
+}
+
+std::string sample(const std::string& name) {
+  return contents(data_folder / name);
+}
+
+std::string little(std::uint32_t value, int bytes) {
+  std::string text;
+  for (int i = 0; i < bytes; ++i) text.push_back(static_cast<char>(value >> 8 * i));
+  return text;
+}
+
+std::string patched(std::string bytes, std::size_t offset, const std::string& patch) {
+  return bytes.replace(offset, patch.size(), patch);
+}
+
+std::string bmp(int width, int height, int bits, int compression, const std::string& tables,
+                const std::string& pixels) {
+  return "BM" + std::string(8, 0) + little(54 + tables.size(), 4) + little(40, 4) +
+         little(width, 4) + little(height, 4) + little(1, 2) + little(bits, 2) +
+         little(compression, 4) + std::string(20, 0) + tables + pixels;
+}
+
+/// Entry i is the gray 10 (i + 1).
+std::string gray_palette() {
+  std::string palette;
+  for (int i = 0; i < 4; ++i) palette += little(0x0a0a0a * (i + 1), 4);
+  return palette;
+}
+
+TEST_F(Load, DecodesEverySampleUprightWhateverItsName) {
+  for_each_sample([&](const fs::path& path) {
+    const std::string name = path.filename();
+    const bool inexact = name.ends_with(".jpg") || name.ends_with("lossy.webp") ||
+                         name.ends_with("premultiplied.tif");
+    const Image image = load_image(put(contents(path), "100% café 写真 ##%s.jpg"));
+    EXPECT_TRUE(same(image, expected_picture(name), inexact ? 4 : 0));
+  });
+}
+
+TEST_F(Load, RefusesEveryCutThatLosesPixelsAndPrintsNothing) {
+  testing::internal::CaptureStderr();
+  for_each_sample([&](const fs::path& path) {
+    const Image whole = load_image(path);
+    const fs::path copy = put(contents(path));
+    // A cut inside the last number of a text file leaves a valid file.
+    const std::size_t spared = path.stem().string().ends_with("text") ? 5 : 1;
+    for (std::size_t size = fs::file_size(copy) - spared; size >= 18; size -= size > 900 ? 7 : 1) {
+      fs::resize_file(copy, size);
+      const std::string text = failure_of([&] { EXPECT_TRUE(same(load_image(copy), whole)); });
+      if (text != "no failure") {
+        ASSERT_THAT(text, HasSubstr("truncated")) << size << " bytes";
+      }
+    }
+  });
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST_F(Load, RefusesDamagedPixels) {
+  const std::string png = sample("rgba-plain.png");
+  EXPECT_THAT(refusal(patched(png, png.find("IDAT") + 20, "oops")), HasSubstr("damaged"));
+  const std::string jpeg = sample("gray-plain.jpg");
+  const std::string cut = jpeg.substr(0, jpeg.size() - 30);
+  EXPECT_THAT(refusal(cut + "\xff\xd9"), HasSubstr("damaged"));
+  EXPECT_THAT(refusal(cut + std::string(5000, 0)), HasSubstr("truncated"));
+}
+
+TEST_F(Load, AcceptsAJpegWithNoEndMarkerOrWithMoreAfterIt) {
+  const std::string jpeg = sample("gray-plain.jpg");
+  EXPECT_TRUE(same(load(jpeg.substr(0, jpeg.size() - 2)), load(jpeg)));
+  EXPECT_TRUE(same(load(jpeg + sample("rgb-orientation6.jpg")), load(jpeg)));
+}
+
+TEST_F(Load, FindsExifAfterOtherMetadataAndIgnoresFaultyExif) {
+  const std::string jpeg = sample("rgb-orientation6.jpg");
+  EXPECT_TRUE(same(load(std::string(jpeg).insert(2, "\xff\xe1\0\6http"s)), load(jpeg)));
+  const Extent as_stored{11, 19};
+  EXPECT_EQ(load(patched(jpeg, jpeg.find("II*") + 4, "\xff\xff\xff\xff")).size, as_stored);
+  EXPECT_EQ(load(patched(jpeg, jpeg.find("\x12\x01\x03") + 8, "\x09")).size, as_stored);
+
+  std::string png = sample("rgb-orientation6.png");
+  const std::size_t start = png.find("eXIf") - 4;
+  const std::string chunk = png.substr(start, png.find("IDAT") - 4 - start);
+  png.erase(start, chunk.size());
+  EXPECT_TRUE(same(load(png.insert(png.find("IEND") - 4, chunk)), expected_picture("rgb")));
+}
+
+TEST_F(Load, ReadsPnmHeadersOfEveryStyle) {
+  const Image wanted = grays(4, {'\n', ' ', '#', '\r'});
+  for (const std::string header : {"P5 4 1 255 ", "P5\n# a 1\n4# b\n1\n255\n", "P5\t4\t1\t255\r",
+                                   "P5\r\n4 1\r\n255\r\n", "P5 4 1 255\r\n", "P5 4 1 255# c\n"}) {
+    EXPECT_TRUE(same(load(header + "\n #\r"), wanted)) << header;
+  }
+  EXPECT_THAT(refusal("P5\r\n2 1\r\n255\r\nx"), HasSubstr("truncated"));
+}
+
+TEST_F(Load, ScalesPnmSamplesByMaxval) {
+  EXPECT_TRUE(same(load("P2 4 1 15 0 1 #x\r\n15 99"), grays(4, {0, 17, 255, 255})));
+  EXPECT_TRUE(same(load("P5 3 1 1023\n\2\0\0\4\xff\xff"s), grays(3, {128, 1, 255})));
+  EXPECT_TRUE(same(load("P1 3 1 101"), grays(3, {0, 255, 0})));
+  for (const char* bytes : {"P2 1 1 0 0", "P2 1 1 65536 0", "P2 -1 1 9 0", "P2 2 1 9 1 x"}) {
+    EXPECT_THAT(refusal(bytes), HasSubstr("damaged")) << bytes;
+  }
+}
+
+TEST_F(Load, ReadsBmpRunsLiteralsAndJumps) {
+  // A padded literal; a run past the edge; a jump; an index past the palette; the end.
+  const std::string rle8 =
+      "\0\3\1\2\3\0"
+      "\7\1"
+      "\0\0"
+      "\0\2\2\1"
+      "\1\xc8"
+      "\0\1"s;
+  EXPECT_TRUE(same(load(bmp(4, 3, 8, 1, gray_palette(), rle8)),
+                   grays(4, {10, 10, 0, 10, 10, 10, 10, 10, 20, 30, 40, 20})));
+  const std::string rle4 =
+      "\5\x12"
+      "\0\0"
+      "\0\5\x32\x10\x30\0"
+      "\0\1"s;
+  EXPECT_TRUE(same(load(bmp(5, 2, 4, 2, gray_palette(), rle4)),
+                   grays(5, {40, 30, 20, 10, 40, 20, 30, 20, 30, 20})));
+}
+
+TEST_F(Load, ReadsUnusualBmpLayouts) {
+  EXPECT_TRUE(same(load(bmp(1, -2, 24, 0, "gap", "\1\1\1\0\2\2\2"s)), grays(1, {1, 2})));
+  EXPECT_TRUE(same(load(bmp(1, 1, 32, 0, "", "\7\7\7\0"s)), grays(1, {7})));
+  EXPECT_TRUE(same(load(bmp(2, 1, 8, 0, gray_palette(), "\3\x70\0\0"s)), grays(2, {40, 0})));
+  const std::string masks_565 = little(0xf800, 4) + little(0x7e0, 4) + little(0x1f, 4);
+  EXPECT_THAT(load(bmp(2, 1, 16, 3, masks_565, "\0\xf8\xe0\x07"s)).rgba,
+              testing::ElementsAre(255, 0, 0, 255, 0, 255, 0, 255));
+  const std::string ten_bits = little(0x3ff00000, 4) + little(0xffc00, 4) + little(0x3ff, 4);
+  EXPECT_THAT(load(bmp(1, 1, 32, 3, ten_bits, little(0x3ff80004, 4))).rgba,
+              testing::ElementsAre(255, 128, 1, 255));
+}
+
+TEST_F(Load, ReadsARightToLeftTgaWhoseMapStartsLate) {
+  const std::string header = "\0\1\1\5\0\2\0\x18\0\0\0\0\2\0\1\0\x08\x10"s;
+  EXPECT_TRUE(same(load(header + "aaabbb\5\6"), grays(2, {'b', 'a'})));
+}
+
+TEST_F(Load, NamesWhatElseAFileIs) {
+  const std::pair<std::string, const char*> cases[] = {
+      {"", "empty"},
+      {"BMW notes for the lecture on blocks", "format"},
+      {"%PDF-1.7", "PDF"},
+      {"\0\0\0\x18"
+       "ftypheic\0\0\0\0mif1heic"s,
+       "HEIC"},
+      {"\0\0\0\x18"
+       "ftypmif1\0\0\0\0miafavif"s,
+       "AVIF"},
+      {"\0\0\0\x10"
+       "ftypmp42\0\0\0\0"s,
+       "video"},
+      {"<?xml version='1.0'?><svg/>", "SVG"},
+      {"<!DOCTYPE html><svg/>", "web page"},
+  };
+  for (const auto& [bytes, cause] : cases) {
+    EXPECT_THAT(refusal_of(put(bytes, "a b.png")), AllOf(HasSubstr("a b.png"), HasSubstr(cause)));
+  }
+}
+
+TEST_F(Load, RefusesWhatIsNoFileWithoutWaiting) {
+  ASSERT_EQ(mkfifo((folder / "a").c_str(), 0600), 0);
+  EXPECT_THAT(refusal_of(folder / "a"), HasSubstr("pipe"));
+  EXPECT_THAT(refusal_of("/dev/zero"), HasSubstr("device"));
+  EXPECT_THAT(refusal_of(folder), HasSubstr("is a folder"));
+  EXPECT_THAT(refusal_of("https://example.invalid/a.png"), HasSubstr("URL"));
+  const std::string long_url = refusal_of("data:image/png;base64," + std::string(99999, 'A'));
+  EXPECT_THAT(long_url, AllOf(HasSubstr("URL"), testing::SizeIs(testing::Lt(600))));
+  EXPECT_EQ(refusal_of("a\nb.png"), "Cannot open \"a?b.png\": there is no such file or folder.");
+}
+
+TEST_F(Load, HoldsEveryFormatToTheLimits) {
+  for_each_sample([](const fs::path& path) {
+    EXPECT_THAT(refusal_of(path, {.limits = {18, 209}}), HasSubstr("18 pixels a side"));
+    EXPECT_THAT(refusal_of(path, {.limits = {19, 208}}), HasSubstr("208 pixels in all"));
+    load_image(path, {.limits = {19, 209}});
+  });
+}
+
+TEST_F(Load, RefusesAHugeFileFromItsHeader) {
+  const std::string jpeg = sample("gray-plain.jpg");
+  const std::string tiff = sample("gray-plain.tif");
+  const std::string all_ones(4, '\xff');
+  for (const std::string& bytes :
+       {"P6 99999999999999999999 2 255\n"s, bmp(20000, INT32_MIN, 24, 0, "", ""),
+        patched(sample("gray-plain.png"), 16, all_ones),
+        patched(jpeg, jpeg.find("\xff\xc0") + 5, all_ones),
+        patched(sample("rgb-interlaced.gif"), 6, all_ones),
+        patched(sample("rgb-plain.tga"), 12, all_ones),
+        patched(sample("rgb-animated.webp"), 24, all_ones),
+        patched(tiff, tiff.find("\0\1\4\0"s) + 8, little(40000, 4))}) {
+    const fs::path path = put(bytes);
+    fs::resize_file(path, std::uintmax_t{8} << 30);  // sparse
+    const std::clock_t start = std::clock();
+    EXPECT_THAT(refusal_of(path), HasSubstr("too large")) << bytes.substr(0, 4);
+    EXPECT_LT(std::clock() - start, CLOCKS_PER_SEC / 2);
+  }
+}
+
+TEST(Limits, IncludeTheirOwnValue) {
+  EXPECT_NO_THROW(check_size(32768, 4096, {}));
+  EXPECT_THAT(failure_of([] { check_size(32768, 4097, {}); }),
+              AllOf(HasSubstr("too large"), HasSubstr("32768x4097"), HasSubstr("134217728")));
+  EXPECT_THROW(check_size(1, 32769, {}), ImageError);
+  EXPECT_THROW(check_size(INT64_MAX, INT64_MAX, {}), ImageError);
+  EXPECT_THROW(check_size(0, 5, {}), ImageError);
+}
+
+TEST_F(Load, ExplainsALackOfMemory) {
+  if (WARPGLASS_SANITIZED) GTEST_SKIP() << "sanitizers do not run under a memory cap";
+  const fs::path path = put(bmp(11000, 11000, 8, 1, gray_palette(), "\0\1"s));
+  rlimit old{};
+  getrlimit(RLIMIT_AS, &old);
+  const rlimit cap{256 << 20, old.rlim_max};
+  setrlimit(RLIMIT_AS, &cap);
+  const ImageLimits limits = machine_limits();
+  const std::string text = refusal_of(path);
+  setrlimit(RLIMIT_AS, &old);
+  EXPECT_EQ(limits.max_pixels, 16 << 20);
+  EXPECT_THAT(text, HasSubstr("not enough memory"));
+}
+
+TEST_F(Load, ReportsRisingProgress) {
+  for_each_sample([](const fs::path& path) {
+    std::vector<float> shares;
+    load_image(path, {.progress = [&](float share) { shares.push_back(share); }});
+    ASSERT_GE(shares.size(), 2U);
+    EXPECT_TRUE(std::ranges::is_sorted(shares));
+    EXPECT_EQ(shares.front(), 0);
+    EXPECT_EQ(shares.back(), 1);
+  });
+}
+
+TEST_F(Load, StopsInTheMiddle) {
+  for (const char* name : {"rgba-plain.png", "rgb-progressive.jpg", "rgb-plain.bmp", "rgb-rle8.bmp",
+                           "rgba-runs.tga", "rgb-interlaced.gif", "rgb-text.ppm"}) {
+    std::stop_source stop;
+    const auto progress = [&](float share) {
+      if (share > 0) stop.request_stop();
+    };
+    EXPECT_THAT(refusal_of(data_folder / name, {.progress = progress, .stop = stop.get_token()}),
+                HasSubstr("cancelled"));
+  }
+}
+
+TEST_F(Load, RunsOnSeveralThreads) {
+  for_each_sample([](const fs::path& path) {
+    Image theirs;
+    std::jthread other([&] { theirs = load_image(path); });
+    const Image ours = load_image(path);
+    other.join();
+    EXPECT_TRUE(same(ours, theirs));
+  });
+}
+
+}  // namespace
+}  // namespace wg::samples
