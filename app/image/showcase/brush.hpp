@@ -8,13 +8,12 @@
 
 namespace wg::showcase {
 
-struct Colour {
-  float red, green, blue;
-};
+/// Red, green and blue from 0 to 255, and a spare lane: one register, with arithmetic built in.
+using Colour = float __attribute__((vector_size(16)));
 
 constexpr Colour rgb(unsigned hex) {
-  return {static_cast<float>(hex >> 16), static_cast<float>(hex >> 8 & 255),
-          static_cast<float>(hex & 255)};
+  return Colour{static_cast<float>(hex >> 16), static_cast<float>(hex >> 8 & 255),
+                static_cast<float>(hex & 255)};
 }
 
 inline float saturate(float value) {
@@ -22,8 +21,7 @@ inline float saturate(float value) {
 }
 
 inline Colour mix(Colour from, Colour to, float share) {
-  return {from.red + (to.red - from.red) * share, from.green + (to.green - from.green) * share,
-          from.blue + (to.blue - from.blue) * share};
+  return from + (to - from) * share;
 }
 
 /// Evenly spaced colours, from 0 to 1.

@@ -7,15 +7,22 @@ namespace {
 
 /// Dithering keeps the gradients free of bands, which an edge filter would find.
 Texel dithered(Colour colour, int column, int row) {
-  const float dither = 0.999F * chance(column, row);
-  const auto byte = [&](float value) { return std::clamp(whole(value + dither), 0, 255); };
-  return opaque(byte(colour.red), byte(colour.green), byte(colour.blue));
+  colour += 0.99F * chance(column, row);
+  return opaque(static_cast<int>(colour[0]), static_cast<int>(colour[1]),
+                static_cast<int>(colour[2]));
 }
 
 Colour colour_at(const Image& image, int column, int row) {
   const std::uint8_t* pixel = row_of(image, clamp_index(row, image.size.height)) +
                               4 * clamp_index(column, image.size.width);
-  return {static_cast<float>(pixel[0]), static_cast<float>(pixel[1]), static_cast<float>(pixel[2])};
+  return Colour{static_cast<float>(pixel[0]), static_cast<float>(pixel[1]),
+                static_cast<float>(pixel[2])};
+}
+
+/// Close to a cosine of period 1, at a fraction of the cost.
+float wave(float phase) {
+  const float slope = 1 - 4 * zigzag(phase);
+  return slope * (1.5F - 0.5F * slope * slope);
 }
 
 /// Mirrors the backdrop, through ripples that widen towards the viewer.
@@ -25,13 +32,13 @@ Colour lake_at(const Image& backdrop, int column, float x, float y, Brush brush)
   const float spacing = std::sqrt(near + 0.012F) / 46;
   const int ripple = whole(ripples + 0.5F);
   const float sway =
-      (0.002F + 0.035F * near) * std::sin(3.1F * ripples + 2 * std::sin(9 * x + ripples));
+      (0.002F + 0.035F * near) * wave(0.49F * ripples + 0.32F * wave(1.4F * x + 0.16F * ripples));
   const float shift = sway * brush.pixels_per_unit;
   const int mirrored = whole((waterline - 1.5F * near) * brush.pixels_per_unit);
   Colour water =
       mix(colour_at(backdrop, column + whole(shift), mirrored),
           colour_at(backdrop, column + whole(shift) + 1, mirrored), shift - whole(shift));
-  water = {0.82F * water.red, 0.62F * water.green + 14, 0.55F * water.blue + 85};
+  water = water * Colour{0.82F, 0.62F, 0.55F} + Colour{0, 14, 85};
 
   // Each ripple's crest glints here and there, and most of all below the sun.
   const float sunlit = saturate(1.25F - std::abs(x - sun_x) / (0.07F + 0.42F * near));
