@@ -106,6 +106,7 @@ TEST_F(Load, AcceptsAJpegWithNoEndMarkerOrWithMoreAfterIt) {
 TEST_F(Load, FindsExifAfterOtherMetadataAndIgnoresFaultyExif) {
   const std::string jpeg = sample("rgb-orientation6.jpg");
   EXPECT_TRUE(same(load(std::string(jpeg).insert(2, "\xff\xe1\0\6http"s)), load(jpeg)));
+  EXPECT_TRUE(same(load(std::string(jpeg).insert(2, "\xff\xff\xff\xd0")), load(jpeg)));
   const Extent as_stored{11, 19};
   EXPECT_EQ(load(patched(jpeg, jpeg.find("II*") + 4, "\xff\xff\xff\xff")).size, as_stored);
   EXPECT_EQ(load(patched(jpeg, jpeg.find("\x12\x01\x03") + 8, "\x09")).size, as_stored);
@@ -186,6 +187,8 @@ TEST_F(Load, NamesWhatElseAFileIs) {
       {"\0\0\0\x10"
        "ftypmp42\0\0\0\0"s,
        "video"},
+      {"PK\3\4", "ZIP"},
+      {patched(sample("rgba-planes.tif"), 8, "CR\2"), "camera raw"},
       {"<?xml version='1.0'?><svg/>", "SVG"},
       {"<!DOCTYPE html><svg/>", "web page"},
   };

@@ -20,6 +20,8 @@ Orientation find_orientation(Source& source) {
   while (source.next() == 0xff) {
     while (source.peek() == 0xff) source.next();
     const int marker = source.next();
+    const bool has_length = marker >= 0xc0 && (marker < JPEG_RST0 || marker > JPEG_EOI);
+    if (!has_length) continue;
     const std::int64_t count = std::int64_t{big_endian(source.read(2), 0, 2)} - 2;
     if (marker == start_of_scan || count < 0) break;
     if (marker == exif_marker && has_text(source.peek_up_to(6), 0, "Exif\0\0"sv)) {
