@@ -1,2 +1,3 @@
 warpglass_test(image wg_image)
-target_compile_definitions(test_image PRIVATE WARPGLASS_SANITIZED=$<BOOL:${WARPGLASS_SANITIZE}>)
+string(COMPARE NOTEQUAL "${WARPGLASS_SANITIZE}" "" sanitized)
+target_compile_definitions(test_image PRIVATE WARPGLASS_SANITIZED=${sanitized})
