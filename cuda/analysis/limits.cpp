@@ -1,5 +1,7 @@
 #include "analysis/limits.hpp"
 
+#include <algorithm>
+
 #include "kernel/text.hpp"
 
 namespace wg {
@@ -19,6 +21,13 @@ std::string refusal(const Shape& shape) {
     return "The grid is " + grouped(shape.grid.height) + " blocks high, and CUDA allows 65,535.";
   }
   return {};
+}
+
+std::int64_t overhanging_threads(const Shape& shape, Extent size) {
+  const Extent span{shape.grid.width * shape.block.width, shape.grid.height * shape.block.height};
+  const bool flat = span.height == 1 && span.width >= size.area();
+  const Extent used{std::min(span.width, size.width), std::min(span.height, size.height)};
+  return span.area() - (flat ? size : used).area();
 }
 
 }  // namespace wg
