@@ -21,7 +21,7 @@ struct Fault {
   Site site;
   Point block;
   Point thread;
-  std::string buffer;
+  const char* buffer = "";
   std::int64_t offset = 0;
   std::int64_t buffer_bytes = 0;
   std::int64_t count = 1;

@@ -23,6 +23,7 @@ struct Mistake {
   std::string variant;  ///< the sound variant that it spoils
   Plan (*plan)(const Planning&) = nullptr;
   std::string cuda_reports;
+  Extent block{16, 16};  ///< one that shows the damage
 };
 
 /// One output pixel worked out in float64: what the inspector shows and `bench` checks against.

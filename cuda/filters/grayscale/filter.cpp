@@ -6,6 +6,9 @@
 namespace wg {
 
 void grayscale_on_cpu(const Job& job, const CpuRun& run);
+namespace emulated {
+std::vector<Mistake> grayscale_mistakes();
+}
 
 namespace {
 
@@ -35,7 +38,8 @@ Filter grayscale_filter() {
           .cpu_input = Input::Rgba,
           .cpu = grayscale_on_cpu,
           .work_out = work_out,
-          .flops = [](const Params&, const std::string&) { return 6.0; }};
+          .flops = [](const Params&, const std::string&) { return 6.0; },
+          .mistakes = emulated::grayscale_mistakes()};
 }
 
 }  // namespace wg

@@ -10,6 +10,9 @@
 namespace wg {
 
 void log_on_cpu(const Job& job, const CpuRun& run);
+namespace emulated {
+std::vector<Mistake> log_mistakes();
+}
 
 namespace {
 
@@ -109,7 +112,8 @@ Filter log_filter() {
           .cpu = log_on_cpu,
           .work_out = work_out,
           .profile = profile,
-          .flops = flops};
+          .flops = flops,
+          .mistakes = emulated::log_mistakes()};
 }
 
 }  // namespace wg
