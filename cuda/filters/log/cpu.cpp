@@ -1,45 +1,110 @@
-#include "filters/cpu_rows.hpp"
-#include "filters/log/taps.hpp"
+#include "filters/log/cpu.hpp"
+
+#include "filters/log/cpu_strip.hpp"
 
 namespace wg {
+namespace {
+
+/// Makes one thread's patches of the chosen view.
+class Painter {
+ public:
+  Painter(const Job& job, const CpuRun& run, const LogTaps& taps)
+      : strip_(static_cast<const float*>(run.input), job.size, taps),
+        run_(run),
+        size_(job.size),
+        look_(log_look(job, taps)),
+        edges_(wants_edges(job)),
+        threshold_(edge_threshold(job, taps)) {}
+
+  template <int lanes>
+  void paint(Point corner, Extent patch) {
+    // An edge needs the neighbours on the right and below.
+    const int columns = std::min(patch.width + (edges_ ? 1 : 0), size_.width - corner.x);
+    const int count = std::min(patch.width, columns);
+    const int bottom = std::min(corner.y + patch.height, size_.height);
+    const auto response_at = [&](int y) {
+      float* response = strip_.next_row<lanes>();
+      clear_margin(response, {corner.x, y}, columns);
+      response[count] = response[columns - 1];
+      return response;
+    };
+    strip_.start(corner, columns);
+    const float* below = nullptr;
+    for (int y = corner.y; y < bottom && !run_.stop.stop_requested(); ++y) {
+      Texel* out = run_.output + std::int64_t{y} * size_.width + corner.x;
+      if (y + 4 < bottom) prefetch_for_writing(out + 4 * size_.width, count);
+      const float* here = below != nullptr ? below : response_at(y);
+      if (edges_) {
+        below = y + 1 < size_.height ? response_at(y + 1) : here;
+        mark_edges(here, below, out, count);
+      } else {
+        shade_row(here, out, count);
+      }
+    }
+  }
+
+ private:
+  static void prefetch_for_writing(const Texel* row, int count) {
+    for (int x = 0; x < count; x += 64 / sizeof(Texel)) __builtin_prefetch(row + x, 1, 2);
+  }
+
+  void clear_margin(float* response, Point start, int count) const {
+    const auto outside = [&](int i) { return in_margin(start.x + i, start.y, size_, look_); };
+    int first = 0;
+    for (; first < count && outside(first); ++first) response[first] = 0;
+    for (int last = count - 1; last > first && outside(last); --last) response[last] = 0;
+  }
+
+  void shade_row(const float* response, Texel* out, int count) const {
+    if (look_.shading == Shading::Floats) {
+      std::memcpy(out, response, count * sizeof(Texel));
+      return;
+    }
+    const Palette palette = palette_of(look_);
+#pragma omp simd
+    for (int x = 0; x < count; ++x) out[x] = colour_of(response[x], palette);
+  }
+
+  void mark_edges(const float* here, const float* below, Texel* out, int count) const {
+    const float threshold = threshold_;
+#pragma omp simd
+    for (int x = 0; x < count; ++x) out[x] = edge_colour(here[x], here[x + 1], below[x], threshold);
+  }
+
+  LogStrip strip_;
+  const CpuRun& run_;
+  Extent size_;
+  Look look_;
+  bool edges_;
+  float threshold_;
+};
+
+/// Each patch sums its halo rows again, so patches are as tall as leaves every thread two.
+Extent patch_size(Extent size, int threads) {
+  const int strips = divide_up(size.width, LogStrip::most_columns);
+  const int bands = divide_up(2 * threads, strips);
+  return {LogStrip::most_columns, std::max(divide_up(size.height, bands), 16)};
+}
+
+}  // namespace
+
+void log_with_vectors(Vectors vectors, const Job& job, const CpuRun& run) {
+  const LogTaps taps = log_taps(job.params);
+  const Extent patch = patch_size(job.size, run.threads);
+  const Extent patches = cover(job.size, patch).grid;
+#pragma omp parallel num_threads(run.threads)
+  {
+    Painter painter(job, run, taps);
+#pragma omp for schedule(dynamic) nowait
+    for (int i = 0; i < patches.width * patches.height; ++i) {
+      const Point corner{i / patches.height * patch.width, i % patches.height * patch.height};
+      with_vectors(vectors, [&](auto lanes) { painter.paint<lanes>(corner, patch); });
+    }
+  }
+}
 
 void log_on_cpu(const Job& job, const CpuRun& run) {
-  const LogTaps taps = log_taps(job.params);
-  const Look look = log_look(job, taps);
-  const int width = job.size.width;
-  const auto* in = static_cast<const float*>(run.input);
-  std::vector<Texel> response(wants_edges(job) ? job.size.area() : 0);
-  Texel* out = wants_edges(job) ? response.data() : run.output;
-  for_each_row(job.size, run, [&](int y) {
-    std::vector<float> by_g(width);
-    std::vector<float> by_d(width);
-    for (int tap = 0; tap < taps.size(); ++tap) {
-      const float* row = in + clamp_index(y + tap - taps.radius, job.size.height) * width;
-      for (int x = 0; x < width; ++x) {
-        by_g[x] += row[x] * static_cast<float>(taps.g[tap]);
-        by_d[x] += row[x] * static_cast<float>(taps.d[tap]);
-      }
-    }
-    for (int x = 0; x < width; ++x) {
-      double sum = 0;
-      for (int tap = 0; tap < taps.size(); ++tap) {
-        const int i = clamp_index(x + tap - taps.radius, width);
-        sum += by_g[i] * taps.d[tap] + by_d[i] * taps.g[tap];
-      }
-      out[y * width + x] = finish(static_cast<float>(sum), x, y, job.size, look);
-    }
-  });
-  if (!wants_edges(job)) return;
-  const auto at = [&](int x, int y) {
-    return std::bit_cast<float>(
-        response[clamp_index(y, job.size.height) * width + clamp_index(x, width)]);
-  };
-  const float threshold = edge_threshold(job, taps);
-  for_each_row(job.size, run, [&](int y) {
-    for (int x = 0; x < width; ++x) {
-      run.output[y * width + x] = edge_colour(at(x, y), at(x + 1, y), at(x, y + 1), threshold);
-    }
-  });
+  log_with_vectors(best_vectors(), job, run);
 }
 
 }  // namespace wg

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "filters/cpu_vectors.hpp"
+#include "filters/job.hpp"
+
+namespace wg {
+
+/// The `cpu` engine's grayscale on a chosen instruction set, no wider than `best_vectors()`.
+void grayscale_with_vectors(Vectors vectors, const Job& job, const CpuRun& run);
+
+}  // namespace wg
