@@ -122,6 +122,24 @@ auto view_as(const View<From, load, store>& view) {
   return View<Target, load, store>{view.region, view.offset};
 }
 
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): CUDA's names
+/// A load and a store at one site. The copy lands at once, the earliest that a GPU may land it: a
+/// missing barrier shows here, but a missing wait does not.
+template <class T>
+void __pipeline_memcpy_async(const Shared<T>& to, const Global<const T>& from, unsigned bytes,
+                             std::source_location where = std::source_location::current()) {
+  const auto address = [&](const auto& view, Action action) {
+    return touch(view.region, view.offset, bytes, bytes, site_at(where, action));
+  };
+  const std::byte* source = address(from, Action::GlobalLoad);
+  if (std::byte* target = address(to, Action::SharedStore)) {
+    source != nullptr ? std::memcpy(target, source, bytes) : std::memset(target, 0, bytes);
+  }
+}
+inline void __pipeline_commit() {}
+inline void __pipeline_wait_prior(std::size_t /*groups_in_flight*/) {}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
 class BranchScope {
  public:
   explicit BranchScope(bool taken, std::source_location where = std::source_location::current())

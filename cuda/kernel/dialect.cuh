@@ -2,6 +2,8 @@
 // same names their recording meaning.
 #pragma once
 
+#include <cuda_pipeline_primitives.h>
+
 #include "kernel/geometry.hpp"
 
 /// Marks a lane-dependent condition of an `if` or a loop.

@@ -1,16 +1,39 @@
 #include "filters/build.hpp"
 #include "filters/log/convolution.hpp"
+#include "filters/log/tuned_layout.hpp"
+#include "filters/log/tuned_math.hpp"
 
 namespace wg::WG_BUILD {
 
 #include "filters/log/tuned.cuh"
 
+namespace {
+
+/// Each strip takes in 2 R rows before its first output, so strips are as tall as still fills the
+/// card: all blocks run at once, in one wave.
+template <int radius>
+Plan plan_strips(const Convolution& c) {
+  using S = Strip<radius>;
+  const Extent size = c.job.size;
+  const int across = divide_up(size.width, S::width);
+  const int down = std::max(c.job.sm_count * S::blocks_an_sm / across, 1);
+  const int height = std::max({divide_up(size.height, down), radius, 8});
+  return {
+      launch<log_tuned<radius>>("log_tuned<" + std::to_string(radius) + ">",
+                                cover(size, {S::threads, 1}, {S::width, height}, S::shared_bytes),
+                                c.in, fold(c.taps), c.out, size, height, c.look)};
+}
+
+template <int... index>
+Plan plan_by_radius(const Convolution& c, std::integer_sequence<int, index...> /*indices*/) {
+  constexpr std::array plans{plan_strips<index + 1>...};
+  return plans.at(c.taps.radius - 1)(c);
+}
+
+}  // namespace
+
 Plan plan_log_tuned(const Convolution& c) {
-  Taps taps{};
-  std::ranges::copy(c.taps.g, taps.g);
-  std::ranges::copy(c.taps.d, taps.d);
-  return {launch<log_tuned>("log_tuned", cover(c.job.size, {256, 1}, sizeof(float2) * (255 + c.k)),
-                            c.in, taps, c.out, c.job.size, c.k, c.look)};
+  return plan_by_radius(c, std::make_integer_sequence<int, max_kernel_size / 2>{});
 }
 
 }  // namespace wg::WG_BUILD

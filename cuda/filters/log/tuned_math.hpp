@@ -1,0 +1,82 @@
+// The arithmetic of the tuned kernel, on values that are already in registers.
+//
+// H(x, y) = g(x) g(y) (level(x) + curve y²). So one input row gives a column two sums, and its
+// share of the output rows k above and k below is the same number, g(k) (level + slope k²).
+// That makes 6 R + 3 operations a pixel, against 8 R + 4 for two plain separable passes.
+#pragma once
+
+#include "filters/log/taps.hpp"
+
+namespace wg {
+
+/// From the centre outwards.
+struct FoldedTaps {
+  float g[max_kernel_size / 2 + 1];
+  float level[max_kernel_size / 2 + 1];  ///< H along its middle row
+  float curve;
+};
+
+inline FoldedTaps fold(const LogTaps& taps) {
+  const int centre = taps.radius;
+  FoldedTaps folded{};
+  for (int k = 0; k <= taps.radius; ++k) {
+    folded.g[k] = static_cast<float>(taps.g[centre + k]);
+    folded.level[k] = static_cast<float>(taps.weight(centre + k, centre));
+  }
+  // d(k) = g(k) (d(0) + curve k²)
+  folded.curve = static_cast<float>(taps.d[centre + 1] / taps.g[centre + 1] - taps.d[centre]);
+  return folded;
+}
+
+/// The partial sums of one column's next 2 R output pixels.
+template <int radius>
+struct RollingColumn {
+  float pending[2 * radius] = {};
+
+  /// Adds the input row around `centre`, and returns the output that this completes, R rows back.
+  WG_INLINE float advance(const float* centre, const FoldedTaps& taps) {
+    float blur = centre[0];
+    float level = centre[0] * taps.level[0];
+#pragma unroll
+    for (int k = 1; k <= radius; ++k) {
+      const float pair = centre[-k] + centre[k];
+      blur += pair * taps.g[k];
+      level += pair * taps.level[k];
+    }
+    const float slope = blur * taps.curve;
+    const auto plus_share = [&](float sum, int k) {
+      return k == 0 ? sum + level : sum + taps.g[k < 0 ? -k : k] * (level + slope * (k * k));
+    };
+
+    // Each sum moves down a register as it is added to, so rolling costs no instruction.
+    const float complete = plus_share(pending[0], radius);
+#pragma unroll
+    for (int i = 1; i < 2 * radius; ++i) pending[i - 1] = plus_share(pending[i], i - radius);
+    pending[2 * radius - 1] = plus_share(0.0F, radius);
+    return complete;
+  }
+};
+
+/// `finish` for a thread's whole batch, which starts at `first` and goes `down` rows a step.
+/// Testing `look` once a batch, not once a pixel, keeps the unused cases free.
+template <class Texels, int rows, int columns>
+WG_INLINE void finish_batch(float (&response)[rows][columns], Texels (&texels)[rows], Point first,
+                            int down, Extent size, Look look) {
+  const auto each = [](auto visit) {
+#pragma unroll
+    for (int i = 0; i < rows * columns; ++i) visit(i / columns, i % columns);
+  };
+  if (look.margin > 0) {
+    each([&](int b, int c) {
+      if (in_margin(first.x + c, first.y + down * b, size, look)) response[b][c] = 0.0F;
+    });
+  }
+  if (look.shading == Shading::Floats) {
+    each([&](int b, int c) { texels[b].at[c] = float_bits(response[b][c]); });
+  } else {
+    const Palette palette = palette_of(look);
+    each([&](int b, int c) { texels[b].at[c] = colour_of(response[b][c], palette); });
+  }
+}
+
+}  // namespace wg
