@@ -3,19 +3,20 @@
 
 #include <cmath>
 
+#include "filters/circles/divisor.hpp"
 #include "filters/params.hpp"
 
 namespace wg {
 
 struct Circles {
   bool disc;
-  int period;
+  Divisor period;
   int thickness;
   int work;
 };
 
 inline Circles circles_of(const Params& params) {
-  return {params.get<std::string>("shape") == "disc", params.get<int>("period"),
+  return {params.get<std::string>("shape") == "disc", Divisor(params.get<int>("period")),
           params.get<int>("thickness"), params.get<int>("work")};
 }
 
@@ -34,7 +35,9 @@ WG_INLINE bool on_circle(int x, int y, Circles circles) {
   return radius % circles.period >= circles.period - circles.thickness;
 }
 
-WG_INLINE Texel background(int x, int y, Extent size) {
+/// `size` is an `Extent` or its `Divisors`.
+template <class Size>
+WG_INLINE Texel background(int x, int y, Size size) {
   return opaque(255, 255 * x / size.width, 255 * y / size.height);
 }
 

@@ -1,6 +1,6 @@
 // Threads visit the pixels row by row, so a warp is a strip of 32 x 1 pixels.
 // A strip that touches a ring anywhere waits for the whole costly branch.
-__global__ void circles_raster(Global<Texel> out, Extent size, Circles circles) {
+__global__ void circles_raster(Global<Texel> out, Divisors size, Circles circles) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   const int x = i % size.width;
   const int y = i / size.width;

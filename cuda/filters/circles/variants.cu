@@ -11,7 +11,7 @@ namespace {
 Plan plan_raster(const Planning& job) {
   const auto threads = static_cast<int>(job.block.area());
   return {launch<circles_raster>("circles_raster", cover_flat(job.size, threads, threads),
-                                 job.out<Texel>(), job.size, circles_of(job.params))};
+                                 job.out<Texel>(), Divisors(job.size), circles_of(job.params))};
 }
 
 Plan plan_tiled(const Planning& job) {
@@ -25,8 +25,8 @@ Plan plan_tiled(const Planning& job) {
     const int in_tile = p.y % tile.height * tile.width + p.x % tile.width;
     return Point{(which_tile * tile.width * tile.height + in_tile) / threads, 0};
   };
-  return {launch<circles_tiled>("circles_tiled", shape, job.out<Texel>(), job.size,
-                                circles_of(job.params), tile, tiles.width)};
+  return {launch<circles_tiled>("circles_tiled", shape, job.out<Texel>(), Divisors(job.size),
+                                circles_of(job.params), Divisors(tile), Divisor(tiles.width))};
 }
 
 }  // namespace
