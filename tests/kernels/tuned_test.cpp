@@ -1,0 +1,216 @@
+// The fast paths at their seams: strips, patches, vector widths and odd row lengths.
+#include <bit>
+
+#include "filters/circles/divisor.hpp"
+#include "filters/grayscale/cpu.hpp"
+#include "filters/log/cpu.hpp"
+#include "kernels/engines.hpp"
+
+namespace wg {
+namespace {
+
+using Texels = std::vector<Texel>;
+using std::string;
+
+/// One LoG problem and its float64 answer.
+struct LogCase {
+  LogCase(Extent size, int k, double sigma, bool zero_sum = true, const string& border = "clamp")
+      : rgba(reference::random_rgba(size)),
+        job{{{{"kernel-size", k}, {"sigma", sigma}, {"zero-sum", zero_sum}, {"border", border}}},
+            size,
+            {},
+            Output::Floats},
+        name("K " + std::to_string(k) + ", sigma " + shortest(sigma) + ", " + border + ", " +
+             to_text(size)) {
+    const auto h = reference::log_weights(k, sigma, zero_sum);
+    expected = reference::correlate(rgba, size, h, {k, k}, border == "valid");
+    absolute_sum = reference::absolute_sum(h);
+  }
+
+  Job viewed(const string& view) const {
+    Job pixels = job;
+    pixels.output = Output::Pixels;
+    pixels.params.values["view"] = view;
+    return pixels;
+  }
+
+  void expect_floats(const Texels& output) const {
+    for (std::size_t i = 0; i < output.size(); ++i) {
+      ASSERT_NEAR(std::bit_cast<float>(output[i]), expected[i], 2e-6 * absolute_sum)
+          << name << ", pixel " << i;
+    }
+  }
+
+  void expect_signed(const Texels& output) const {
+    for (std::size_t i = 0; i < output.size(); ++i) {
+      const double t = std::clamp(4 * expected[i] / absolute_sum, -1.0, 1.0);
+      const reference::Rgb colour{255 * std::max(t, 0.0), 160 * std::abs(t),
+                                  255 * std::max(-t, 0.0)};
+      for (int c = 0; c < 3; ++c) {
+        ASSERT_NEAR(channel(output[i], c), colour[c], 0.51) << name << ", pixel " << i;
+      }
+      ASSERT_EQ(channel(output[i], 3), 255);
+    }
+  }
+
+  reference::Bytes rgba;
+  Job job;
+  string name;
+  std::vector<double> expected;
+  double absolute_sum = 0;
+};
+
+class Tuned : public OnEngine {
+ protected:
+  void expect_log(const LogCase& problem) {
+    run_all(
+        "log", problem.job, problem.rgba, {{1, 1}},
+        [&](const string&, const Texels& output) { problem.expect_floats(output); }, "tuned");
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(On, Tuned, testing::Values("emulator", "cpu", "gpu"),
+                         [](const auto& engine) { return engine.param; });
+
+TEST_P(Tuned, EveryKernelSizeCrossesASeam) {
+  for (int k = 3; k <= 63; k += 2) {
+    expect_log({{260, 3}, k, k / 8.0});
+    expect_log({{257, 2}, k, k / 8.0, false});
+    expect_log({{3, 2 * k + 11}, k, k / 8.0});
+    expect_log({{1, 1}, k, k / 8.0, false});
+  }
+}
+
+TEST_P(Tuned, EveryWidthAroundASeam) {
+  for (const int seam : {4, 256, 512}) {
+    for (int width = seam - 3; width <= seam + 5; ++width) {
+      expect_log({{width, 19}, 5, 0.8});
+      expect_log({{width, 2}, 35, 4});
+    }
+  }
+}
+
+TEST_P(Tuned, EveryHeightOfALastBatch) {
+  for (int height = 1; height <= 26; ++height) {
+    for (const int k : {3, 5, 11}) expect_log({{12 + height % 2, height}, k, 1.4});
+  }
+}
+
+TEST_P(Tuned, SigmaFarFromTheKernelSize) {
+  for (const int k : {3, 5, 31, 63}) {
+    for (const double sigma : {0.3, 8.0}) {
+      for (const bool zero_sum : {true, false}) expect_log({{24, 17}, k, sigma, zero_sum});
+    }
+  }
+}
+
+TEST_P(Tuned, AnyCardsGridCoversThePicture) {
+  LogCase problem({516, 71}, 11, 1.4, true, "valid");
+  for (const int sms : {1, 2, 1000}) {
+    problem.job.sm_count = sms;
+    expect_log(problem);
+  }
+}
+
+TEST_P(Tuned, ColoursKeepTheValidBorder) {
+  for (const int k : {3, 9, 13, 37}) {
+    for (const int width : {264, 263}) {
+      const LogCase problem({width, k + 6}, k, k / 8.0, true, "valid");
+      run_all(
+          "log", problem.viewed("signed"), problem.rgba, {{1, 1}},
+          [&](const string&, const Texels& output) { problem.expect_signed(output); }, "tuned");
+    }
+  }
+}
+
+class CpuVectors : public testing::TestWithParam<Vectors> {
+ protected:
+  void SetUp() override {
+    if (GetParam() > best_vectors()) GTEST_SKIP() << "this processor lacks the instructions";
+  }
+
+  Texels run(const string& name, Job job, const reference::Bytes& rgba,
+             const std::stop_token& stop = {}) const {
+    const Filter& filter = *find_filter(name);
+    job.params = resolve(filter.params, job.params);
+    const auto input = convert_input(rgba.data(), job.size, filter.cpu_input, job.params);
+    Texels output(job.size.area(), poison);
+    const auto loop = name == "log" ? log_with_vectors : grayscale_with_vectors;
+    loop(GetParam(), job, {input.data(), output.data(), 3, stop});
+    return output;
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Of, CpuVectors,
+                         testing::Values(Vectors::Baseline, Vectors::Avx2, Vectors::Avx512),
+                         [](const auto& vectors) {
+                           return std::to_string(static_cast<int>(vectors.param)) + "_floats";
+                         });
+
+TEST_P(CpuVectors, LogMatchesFloat64) {
+  for (const LogCase& problem : {LogCase({1, 1}, 3, 1), LogCase({1031, 37}, 9, 1.4, true, "valid"),
+                                 LogCase({515, 5}, 63, 8)}) {
+    problem.expect_floats(run("log", problem.job, problem.rgba));
+    problem.expect_signed(run("log", problem.viewed("signed"), problem.rgba));
+  }
+}
+
+TEST_P(CpuVectors, EdgesSeeTheirNeighboursAcrossPatches) {
+  for (const string border : {"clamp", "valid"}) {
+    for (const Extent size : {Extent{1025, 49}, {512, 16}, {1, 1}}) {
+      const LogCase problem(size, 5, 0.8, true, border);
+      const Texels floats = run("log", problem.job, problem.rgba);
+      const Texels edges = run("log", problem.viewed("edges"), problem.rgba);
+      const auto at = [&](int x, int y) {
+        return std::bit_cast<float>(
+            floats[std::min(y, size.height - 1) * size.width + std::min(x, size.width - 1)]);
+      };
+      const auto crosses = [&](float a, float b) {
+        return a * b < 0 && std::abs(a - b) > static_cast<float>(0.01 * problem.absolute_sum);
+      };
+      for (int i = 0; i < size.area(); ++i) {
+        const int x = i % size.width;
+        const int y = i / size.width;
+        const bool edge = crosses(at(x, y), at(x + 1, y)) || crosses(at(x, y), at(x, y + 1));
+        ASSERT_EQ(edges[i], edge ? 0xffffffffU : 0xff000000U) << to_text(Point{x, y});
+      }
+    }
+  }
+}
+
+TEST_P(CpuVectors, GrayscaleMatchesFloat64) {
+  const Extent size{1031, 7};
+  const auto rgba = reference::random_rgba(size);
+  const Texels output = run("grayscale", {{}, size}, rgba);
+  for (std::size_t i = 0; i < output.size(); ++i) {
+    const int gray = channel(output[i], 0);
+    ASSERT_NEAR(gray, reference::luminance(rgba, i), 0.501) << "pixel " << i;
+    ASSERT_EQ(output[i], gray * 0x010101U | Texel{rgba[4 * i + 3]} << 24) << "pixel " << i;
+  }
+}
+
+TEST_P(CpuVectors, AStoppedRunWritesNothing) {
+  const Extent size{600, 40};
+  const std::stop_source stop;
+  stop.request_stop();
+  for (const string filter : {"log", "grayscale"}) {
+    EXPECT_EQ(run(filter, {{}, size}, reference::random_rgba(size), stop.get_token()),
+              Texels(size.area(), poison));
+  }
+}
+
+TEST(Divisor, IsExactOnBothSidesOfAMultiple) {
+  constexpr int most = std::numeric_limits<int>::max();
+  std::vector<int> values{32767, 32768, 65535, 65537, (1 << 30) - 1, 1 << 30, (1 << 30) + 1, most};
+  for (int value = 1; value <= 5000; ++value) values.push_back(value);
+  for (const int value : values) {
+    const int last_multiple = most / value * value;
+    for (const int dividend : {0, value - 1, value, last_multiple - 1, last_multiple, most}) {
+      ASSERT_EQ(dividend / Divisor(value), dividend / value) << dividend << " / " << value;
+      ASSERT_EQ(dividend % Divisor(value), dividend % value) << dividend << " % " << value;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace wg
