@@ -4,6 +4,7 @@ project(warpglass VERSION 0.1.0 LANGUAGES C CXX
 
 option(WARPGLASS_CUDA "Build the gpu engine where a CUDA toolkit is found" ON)
 option(WARPGLASS_TESTS "Build the tests" ON)
+option(WARPGLASS_BENCHMARKS "Build the library for the peer benchmark" OFF)
 option(WARPGLASS_WERROR "Treat warnings as errors" OFF)
 set(WARPGLASS_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
@@ -17,6 +18,10 @@ endforeach()
 
 add_subdirectory(cuda)
 add_subdirectory(app)
+
+if(WARPGLASS_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
 
 if(WARPGLASS_TESTS)
   enable_testing()

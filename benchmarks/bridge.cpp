@@ -1,0 +1,95 @@
+// Runs and times a filter on the caller's buffers, for product.py.
+#include <chrono>
+
+#include "filters/registry.hpp"
+#include "gpu/device.hpp"
+
+namespace wg {
+
+/// product.py lays out the same fields.
+struct BridgeRequest {
+  const char* filter;
+  const char* variant;  ///< or "cpu" for the filter's own loop, or "copy" for a device copy
+  const void* input;
+  void* output;
+  int width;
+  int height;
+  double sigma;
+  int kernel_size;  ///< 0 for a filter that has none
+  int floats;
+  int threads;
+};
+
+namespace {
+
+class CallersMemory final : public Memory {
+ public:
+  explicit CallersMemory(const BridgeRequest& request) : request_(request) {}
+  const void* input(Input /*form*/) override { return request_.input; }
+  const float* table(std::span<const float> /*values*/) override { refuse(); }
+  void* plane(int /*index*/) override { refuse(); }
+  void* output() override { return request_.output; }
+
+ private:
+  [[noreturn]] static void refuse() {
+    throw std::runtime_error("the variant needs more buffers than an input and an output");
+  }
+  const BridgeRequest& request_;
+};
+
+Job job_of(const BridgeRequest& request, const Filter& filter) {
+  Params params;
+  if (request.kernel_size != 0) {
+    params = {{{"kernel-size", request.kernel_size}, {"sigma", request.sigma}}};
+  }
+  return {resolve(filter.params, params),
+          {request.width, request.height},
+          filter.block,
+          request.floats != 0 ? Output::Floats : Output::Pixels};
+}
+
+void time_on_cpu(const BridgeRequest& request, const Filter& filter, std::span<double> times_ms) {
+  const Job job = job_of(request, filter);
+  for (double& time_ms : times_ms) {
+    const auto start = std::chrono::steady_clock::now();
+    filter.cpu(job, {request.input, static_cast<Texel*>(request.output), request.threads});
+    const auto end = std::chrono::steady_clock::now();
+    time_ms = std::chrono::duration<double, std::milli>(end - start).count();
+  }
+}
+
+void time_on_gpu(const BridgeRequest& request, const Filter& filter, std::span<double> times_ms) {
+  const auto [setup, device] = open_device();
+  if (!device) throw std::runtime_error(setup.explanation());
+  Job job = job_of(request, filter);
+  job.sm_count = device->card().sms;
+  if (std::string_view(request.variant) == "copy") {
+    const std::size_t bytes = job.size.area() * sizeof(Texel);
+    for (double& time_ms : times_ms) time_ms = device->copy(request.output, request.input, bytes);
+    return;
+  }
+  const Variant* variant = find_variant(filter, request.variant, device->build());
+  if (variant == nullptr) throw std::runtime_error("no such variant");
+  CallersMemory memory(request);
+  const Plan plan = variant->plan({job, &memory});
+  for (double& time_ms : times_ms) time_ms = device->run(plan);
+}
+
+}  // namespace
+
+/// Fills `times_ms` with the times of `runs` runs. Returns null, or what went wrong.
+extern "C" const char* warpglass_time(const BridgeRequest* request, double* times_ms, int runs) {
+  thread_local std::string failure;
+  try {
+    const Filter* filter = find_filter(request->filter);
+    if (filter == nullptr) throw std::runtime_error("no such filter");
+    const auto time = std::string_view(request->variant) == "cpu" ? time_on_cpu : time_on_gpu;
+    time(*request, *filter, {times_ms, static_cast<std::size_t>(runs)});
+    return nullptr;
+  } catch (const std::exception& error) {
+    failure = error.what();
+    return failure.c_str();
+  }
+}
+
+}  // namespace wg
