@@ -44,6 +44,7 @@ struct Filter {
   std::vector<ParamSpec> params;
   std::string window_variant;  ///< obeys the block sliders
   std::string render_variant;
+  std::string variant_switch;  ///< where set, the panel shows its two variants as this switch
   Extent block{16, 16};
   std::optional<Extent> own_size;  ///< set for a filter that reads no picture
   bool has_floats = false;         ///< whether it offers `Output::Floats`

@@ -18,6 +18,11 @@ constexpr bool is_shared(Action action) {
   return action == Action::SharedLoad || action == Action::SharedStore;
 }
 
+constexpr const char* action_name(Action action) {
+  constexpr std::array names{"global load", "global store", "shared load", "shared store", "branch"};
+  return names.at(static_cast<std::size_t>(action));
+}
+
 /// A place in a kernel file, and what happens there.
 struct Site {
   int line = 0;

@@ -76,6 +76,7 @@ Filter circles_filter() {
                   Extent{8, 8}, 1, 256}},
       .window_variant = "raster",
       .render_variant = "tiled",
+      .variant_switch = "Tiling",
       .own_size = Extent{4096, 4096},
       .cpu = circles_on_cpu,
       .work_out = work_out};

@@ -1,0 +1,37 @@
+#include "scene/command_text.hpp"
+
+#include <filesystem>
+
+#include "scene/fields.hpp"
+#include "scene/values.hpp"
+
+namespace wg {
+
+std::string shell_quoted(const std::string& word) {
+  constexpr const char* safe =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-.,/:";
+  if (!word.empty() && word.find_first_not_of(safe) == std::string::npos) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+std::string command_text(const Scene& scene) {
+  std::string command = "warpglass";
+  if (!scene.setup.source.image.empty()) {
+    command += " " + shell_quoted(std::filesystem::absolute(scene.setup.source.image));
+  }
+  const auto add = [&](const std::string& name, const std::optional<Value>& value) {
+    if (!value) return;
+    const std::string text = shell_quoted(value_text(*value));
+    command += " --" + name + (text.starts_with('-') ? "=" : " ") + text;
+  };
+  for (const Field<Setup>& field : setup_fields()) {
+    if (!is_foreign_param(scene.setup, field.spec.name))
+      add(field.spec.name, field.get(scene.setup));
+  }
+  for (const Field<View>& field : view_fields()) add(field.spec.name, field.get(scene.view));
+  return command;
+}
+
+}  // namespace wg

@@ -1,0 +1,116 @@
+#include <nlohmann/json.hpp>
+
+#include "image/atomic_file.hpp"
+#include "scene/document.hpp"
+#include "scene/fields.hpp"
+#include "scene/values.hpp"
+
+namespace wg {
+namespace {
+
+using Json = nlohmann::ordered_json;
+namespace fs = std::filesystem;
+
+template <class Owner>
+void write_fields(const std::vector<Field<Owner>>& fields, const Owner& owner, Json& json) {
+  for (const Field<Owner>& field : fields) {
+    const std::optional<Value> value = field.get(owner);
+    if (!value) continue;
+    std::visit(
+        [&]<class T>(const T& held) {
+          if constexpr (std::is_same_v<T, Extent>) {
+            json[field.spec.name] = value_text(held);
+          } else {
+            json[field.spec.name] = held;
+          }
+        },
+        *value);
+  }
+}
+
+void write_setup(const Setup& setup, const std::string& path, Json& json) {
+  if (!setup.source.image.empty()) {
+    // Only the folders are resolved: a link to the image keeps its own name.
+    const fs::path image = fs::absolute(setup.source.image);
+    const fs::path folder = fs::relative(image.parent_path(), fs::absolute(path).parent_path());
+    json["image"] = (folder / image.filename()).lexically_normal().string();
+  }
+  write_fields(setup_fields(), setup, json);
+}
+
+void write_scene(const Scene& scene, const std::string& path, Json& json) {
+  write_setup(scene.setup, path, json);
+  if (scene.view != View{}) write_fields(view_fields(), scene.view, json["canvas"]);
+  if (scene.a) write_setup(*scene.a, path, json["a"]);
+}
+
+std::string dump(const Json& json, const std::string& path) {
+  try {
+    return json.dump(2);
+  } catch (const Json::type_error&) {
+    throw DocumentError(path + ": the image's path is not UTF-8, which JSON needs; rename it");
+  }
+}
+
+/// The position just after the string or comment that starts at `at`; `at` where none does.
+std::size_t skip_text(std::string_view text, std::size_t at) {
+  const std::string_view rest = text.substr(at);
+  if (rest.starts_with("//")) return std::min(text.find_first_of("\r\n", at), text.size());
+  if (rest.starts_with("/*")) return text.find("*/", at + 2) + 2;
+  if (text[at] != '"') return at;
+  for (++at; text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+  return at + 1;
+}
+
+/// In a lesson that parses: the position just after the last step's closing brace.
+std::size_t end_of_last_step(std::string_view text) {
+  std::size_t end = 0;
+  int depth = 0;
+  bool in_steps = false;
+  for (std::size_t at = 0; at < text.size();) {
+    if (const std::size_t next = skip_text(text, at); next != at) {
+      if (depth == 1 && text[at] == '"')
+        in_steps = Json::parse(text.substr(at, next - at)) == "steps";
+      at = next;
+      continue;
+    }
+    const char letter = text[at++];
+    depth += letter == '{' || letter == '[' ? 1 : letter == '}' || letter == ']' ? -1 : 0;
+    if (in_steps && letter == '}' && depth == 2) end = at;
+  }
+  return end;
+}
+
+}  // namespace
+
+void save_scene(const std::string& path, const Scene& scene) {
+  Json json{{"version", format_version}};
+  write_scene(scene, path, json);
+  write_file_atomically(path, dump(json, path) + "\n");
+}
+
+void append_step(const std::string& path, const Step& step) {
+  Json json{{"title", step.title}, {"text", step.text}};
+  if (!step.question.empty()) json["question"] = step.question;
+  if (!step.answer.empty()) json["answer"] = step.answer;
+  write_scene(step.scene, path, json["scene"]);
+
+  if (std::error_code ignored; !fs::exists(path, ignored)) {
+    const Json lesson{{"version", format_version},
+                      {"title", fs::path(path).stem().string()},
+                      {"steps", Json::array({json})}};
+    write_file_atomically(path, dump(lesson, path) + "\n");
+    return;
+  }
+  std::string text = read_document_text(path);
+  if (!parse_document(text, path, {}).is_lesson) {
+    throw DocumentError(path + ": this is a scene, not a lesson; choose another name");
+  }
+  const std::string line_start = text.find('\r') == std::string::npos ? "\n    " : "\r\n    ";
+  std::string added = "," + line_start;
+  for (const char letter : dump(json, path))
+    added += letter == '\n' ? line_start : std::string{letter};
+  write_file_atomically(path, text.insert(end_of_last_step(text), added));
+}
+
+}  // namespace wg

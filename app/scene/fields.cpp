@@ -1,0 +1,209 @@
+#include "scene/fields.hpp"
+
+#include <algorithm>
+
+#include "filters/registry.hpp"
+#include "image/limits.hpp"
+#include "scene/values.hpp"
+
+namespace wg {
+namespace {
+
+using Names = std::vector<std::string>;
+using Given = std::optional<Value>;
+
+template <class Rows>
+Names names_of(const Rows& rows) {
+  Names names(rows.size());
+  std::ranges::transform(rows, names.begin(), [](const auto& row) { return row.name; });
+  return names;
+}
+
+ParamSpec choice(const char* name, const char* help, Names choices) {
+  return {.name = name, .help = help, .initial = std::string(), .choices = std::move(choices)};
+}
+
+template <class T>
+Given given(const std::optional<T>& value) {
+  return value ? Given(*value) : std::nullopt;
+}
+
+int index_in(const Names& names, const Value& value) {
+  return static_cast<int>(std::ranges::find(names, std::get<std::string>(value)) - names.begin());
+}
+
+/// An enumeration, unset at its first value.
+template <class Owner, class Enum>
+Field<Owner> enumerated(Enum Owner::* member, const char* name, const char* help,
+                        const Names& names) {
+  return {choice(name, help, names),
+          [=](const Owner& owner) {
+            const auto index = static_cast<std::size_t>(owner.*member);
+            return index == 0 ? Given() : Given(names[index]);
+          },
+          [=](Owner& owner, const Value& value) {
+            owner.*member = static_cast<Enum>(index_in(names, value));
+          }};
+}
+
+/// A plain member of the view, unset at its default.
+template <class T>
+Field<View> plain(T View::* member, const char* name, const char* help, double min = 0,
+                  double max = 0) {
+  return {{name, "", help, View{}.*member, min, max},
+          [=](const View& view) {
+            return view.*member == View{}.*member ? Given() : Given(view.*member);
+          },
+          [=](View& view, const Value& value) { view.*member = std::get<T>(value); }};
+}
+
+Field<Setup> named(std::string Setup::* member, ParamSpec spec,
+                   void (*choose)(Setup&, const std::string&)) {
+  return {
+      std::move(spec),
+      [=](const Setup& setup) { return (setup.*member).empty() ? Given() : Given(setup.*member); },
+      [=](Setup& setup, const Value& value) { choose(setup, std::get<std::string>(value)); }};
+}
+
+Field<Setup> param(const ParamSpec& spec) {
+  return {
+      spec,
+      [name = spec.name](const Setup& setup) {
+        const auto found = setup.params.values.find(name);
+        return found == setup.params.values.end() ? Given() : Given(found->second);
+      },
+      [name = spec.name](Setup& setup, const Value& value) { setup.params.values[name] = value; }};
+}
+
+void set_size(Setup& setup, const Value& value) {
+  const auto size = std::get<Extent>(value);
+  if (size.area() > ImageLimits{}.max_pixels) {
+    throw OptionError("size", value_text(size) + " is too large; use at most " +
+                                  std::to_string(ImageLimits{}.max_pixels) + " pixels");
+  }
+  setup.source.size = size;
+}
+
+std::vector<Field<Setup>> make_setup_fields() {
+  Names mistakes{"none"};
+  for (const Filter& filter : all_filters()) {
+    for (const Mistake& mistake : filter.mistakes) mistakes.push_back(mistake.name);
+  }
+  const Names patterns(pattern_names.begin(), pattern_names.end());
+  std::vector<Field<Setup>> fields{
+      named(&Setup::filter, choice("filter", "What to compute", names_of(all_filters())),
+            choose_filter),
+      named(&Setup::variant, choice("variant", "Which of the filter's kernels", {}),
+            choose_variant),
+      named(&Setup::mistake, choice("mistake", "A faulty kernel to run in the emulator", mistakes),
+            choose_mistake),
+      // Past 1024 on purpose: such a block gets the explanation of an illegal launch.
+      {{"block", "", "Threads a block; a legal one has at most 1024", Extent{}, 1, 4096},
+       [](const Setup& setup) { return given(setup.block); },
+       [](Setup& setup, const Value& value) { setup.block = std::get<Extent>(value); }},
+      enumerated(&Setup::engine, "engine", "Where to compute", {"auto", "gpu", "cpu", "emulator"}),
+      enumerated(&Setup::route, "route", "How the GPU's pixels reach the window",
+                 {"auto", "interop", "host-copy"}),
+      {{"size", "", "The size of a generated picture", Extent{}, 1, 1.0 * ImageLimits{}.max_side},
+       [](const Setup& setup) { return given(setup.source.size); },
+       set_size},
+      {choice("pattern", "The generated picture", patterns),
+       [=](const Setup& setup) {
+         const auto& pattern = setup.source.pattern;
+         return pattern ? Given(patterns[static_cast<int>(*pattern)]) : Given();
+       },
+       [=](Setup& setup, const Value& value) {
+         setup.source.pattern = static_cast<Pattern>(index_in(patterns, value));
+       }}};
+  for (const Filter& filter : all_filters()) {
+    for (const ParamSpec& spec : filter.params) {
+      const auto same = [&](const Field<Setup>& field) { return field.spec.name == spec.name; };
+      if (std::ranges::none_of(fields, same)) fields.push_back(param(spec));
+    }
+  }
+  return fields;
+}
+
+}  // namespace
+
+const std::vector<Field<Setup>>& setup_fields() {
+  static const std::vector<Field<Setup>> fields = make_setup_fields();
+  return fields;
+}
+
+const std::vector<Field<View>>& view_fields() {
+  constexpr double far = 65536;
+  static const std::vector<Field<View>> fields{
+      plain(&View::zoom, "zoom", "Screen pixels an image pixel; 0 fits the picture", 0, 512),
+      plain(&View::centre_x, "centre-x", "The column in the middle of the canvas", -far, far),
+      plain(&View::centre_y, "centre-y", "The row in the middle of the canvas", -far, far),
+      enumerated(&View::compare, "compare", "Show the input, or A, with the result",
+                 {"off", "wipe", "difference"}),
+      plain(&View::wipe, "wipe", "Where the wipe stands on the canvas", 0, 1),
+      plain(&View::grid, "grid", "Outline blocks, warps and threads"),
+      enumerated(&View::overlay, "overlay", "What colours the picture",
+                 {"none", "divergence", "memory", "sms"}),
+      plain(&View::pass, "pass", "The launch that overlays show; 0 is the last", 0, 16),
+      plain(&View::branch, "branch", "The branch that divergence shows; 0 is the last", 0, 64),
+      {{"pixel", "", "The pixel to inspect", Extent{}, 0, far},
+       [](const View& view) {
+         return view.pixel ? Given(value_text(view.pixel->x) + "," + value_text(view.pixel->y))
+                           : Given();
+       },
+       [](View& view, const Value& value) {
+         view.pixel = {std::get<Extent>(value).width, std::get<Extent>(value).height};
+       }},
+      enumerated(&View::panel, "panel", "The open side panel",
+                 {"none", "inspect", "source", "occupancy", "scheduler", "timeline", "sweep",
+                  "race", "compare", "mistakes"}),
+      enumerated(&View::timing, "timing", "How much the timing overlay shows",
+                 {"full", "brief", "off"})};
+  return fields;
+}
+
+void set_from_text(const Field<Setup>& field, Setup& setup, const std::string& text) {
+  ParamSpec spec = field.spec;
+  if (spec.name == "variant") {
+    spec.choices = names_of(variants_of(filter_of(setup)));
+    if (std::ranges::count(spec.choices, lower_case(text)) == 0) {
+      throw OptionError(spec.name, "the filter " + setup.filter + " has no variant \"" + text +
+                                       "\"; use " + either(spec.choices));
+    }
+  }
+  field.set(setup, parse_value(spec, text));
+}
+
+void set_from_text(const Field<View>& field, View& view, const std::string& text) {
+  field.set(view, parse_value(field.spec, text));
+}
+
+bool is_foreign_param(const Setup& setup, const std::string& key) {
+  return setup.params.values.contains(key) &&
+         std::ranges::count(filter_of(setup).params, key, &ParamSpec::name) == 0;
+}
+
+const Filter& filter_of(const Setup& setup) {
+  return *find_filter(setup.filter);
+}
+
+void choose_filter(Setup& setup, const std::string& name) {
+  if (setup.filter == name) return;
+  setup.filter = name;
+  choose_variant(setup, "");
+}
+
+void choose_variant(Setup& setup, const std::string& name) {
+  setup.variant = name;
+  setup.mistake.clear();
+}
+
+void choose_mistake(Setup& setup, const std::string& name) {
+  const auto [filter, mistake] = find_mistake(name);
+  setup.mistake.clear();
+  if (mistake == nullptr) return;
+  setup.filter = filter->name;
+  setup.variant = mistake->variant;
+  setup.mistake = name;
+}
+
+}  // namespace wg

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "filters/params.hpp"
+
+namespace wg {
+
+// The names of these in flags and files are in fields.cpp, in the same order.
+enum class EngineChoice { Auto, Gpu, Cpu, Emulator };
+enum class Route { Auto, Interop, HostCopy };
+enum class Pattern { Gradient, Showcase, Noise };
+enum class Compare { Off, Wipe, Difference };
+enum class Overlay { None, Divergence, Memory, Sms };
+enum class Panel {
+  None,
+  Inspect,
+  Source,
+  Occupancy,
+  Scheduler,
+  Timeline,
+  Sweep,
+  Race,
+  Compare,
+  Mistakes
+};
+enum class Timing { Full, Brief, Off };
+
+inline constexpr std::array pattern_names{"gradient", "showcase", "noise"};
+
+/// Where the picture comes from: a file, or else a pattern at a size.
+struct Source {
+  std::string image;
+  std::optional<Pattern> pattern;
+  std::optional<Extent> size;
+  bool operator==(const Source&) const = default;
+};
+
+/// What is computed, and how. Anything left unset takes a default when the work is made.
+struct Setup {
+  std::string filter = "log";
+  std::string variant;
+  std::string mistake;
+  std::optional<Extent> block;
+  Params params;  ///< the chosen ones, of any filter
+  Source source;
+  EngineChoice engine = EngineChoice::Auto;
+  Route route = Route::Auto;
+  bool operator==(const Setup&) const = default;
+};
+
+/// How the result is shown.
+struct View {
+  double zoom = 0;      ///< screen pixels an image pixel; 0 fits the picture
+  double centre_x = 0;  ///< the image position in the middle of the canvas, unless it is fitted
+  double centre_y = 0;
+  Compare compare = Compare::Off;  ///< with A, or with the input where there is no A
+  double wipe = 0.5;
+  bool grid = false;
+  Overlay overlay = Overlay::None;
+  int pass = 0;    ///< the launch that overlays show, from 1; 0 is the last
+  int branch = 0;  ///< likewise, the `branch()` site of the divergence overlay
+  std::optional<Point> pixel;
+  Panel panel = Panel::None;
+  Timing timing = Timing::Full;
+  bool operator==(const View&) const = default;
+};
+
+/// Everything that the user chose.
+struct Scene {
+  Setup setup;
+  View view;
+  std::optional<Setup> a;  ///< what `setup`, as B, is compared with
+  bool operator==(const Scene&) const = default;
+};
+
+}  // namespace wg

@@ -1,0 +1,31 @@
+// Parameter values to and from text, the same in every locale.
+#pragma once
+
+#include <stdexcept>
+
+#include "filters/params.hpp"
+
+namespace wg {
+
+/// A value that its key does not allow. `what()` is "KEY: CAUSE".
+class OptionError : public std::runtime_error {
+ public:
+  OptionError(const std::string& key, const std::string& cause)
+      : std::runtime_error(key + ": " + cause) {}
+};
+
+/// Reads "1,5" as 1.5 and "16X16" as 16x16. Throws `OptionError`, which names what is allowed.
+Value parse_value(const ParamSpec& spec, const std::string& text);
+
+std::string value_text(const Value& value);
+
+/// "0.3 to 8", "on or off", and so on.
+std::string allowed_text(const ParamSpec& spec);
+
+/// "a, b or c".
+std::string either(const std::vector<std::string>& names);
+
+/// With its ASCII letters in lower case.
+std::string lower_case(std::string text);
+
+}  // namespace wg
