@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "emulator/faults.hpp"
+#include "pipeline/work.hpp"
+
+namespace wg {
+
+struct DamageKind {
+  Damage damage;
+  const char* name;
+  Texel colour;
+};
+
+inline constexpr std::array<DamageKind, 3> damage_kinds{
+    {{Damage::Unwritten, "unwritten", opaque(204, 121, 167)},
+     {Damage::Overwritten, "overwritten", opaque(240, 228, 66)},
+     {Damage::Raced, "from raced or unset shared memory", opaque(0, 158, 115)}}};
+
+/// Pixels of each of `damage_kinds`.
+using DamageCounts = std::array<std::int64_t, damage_kinds.size()>;
+
+/// Fills the unwritten pixels with their colour, and tints the other damaged ones.
+DamageCounts mark_damage(std::span<const Damage> damage, Texel* pixels);
+
+/// The first unwritten pixel, its bytes, the thread that it lacks and the line of the store.
+/// Empty where every pixel was written.
+std::string describe_first_missed(const Work& work, std::span<const Damage> damage);
+
+}  // namespace wg
