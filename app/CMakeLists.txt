@@ -1,1 +1,27 @@
 include(image/image.cmake)
+set(assets ${PROJECT_SOURCE_DIR}/assets)
+
+warpglass_library(scene wg_image wg_filters nlohmann_json::nlohmann_json)
+file(GLOB lessons CONFIGURE_DEPENDS ${assets}/lessons/*.json)
+warpglass_embed(wg_scene lesson_files "" ${lessons})
+
+warpglass_library(pipeline wg_scene wg_analysis wg_gpu Threads::Threads)
+warpglass_embed(wg_pipeline recording_files "" ${assets}/recorded.json)
+
+warpglass_library(display wg_pipeline glad imgui_all)
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+warpglass_embed(wg_display shader_files "" ${shaders})
+
+warpglass_library(ui wg_pipeline imgui_all)
+warpglass_embed(wg_ui font_files "" ${WARPGLASS_FONTS})
+
+warpglass_library(cli wg_ui wg_display CLI11::CLI11)
+target_compile_definitions(wg_cli PRIVATE WG_VERSION="${PROJECT_VERSION}")
+
+# No pixel passes through these two, and they build much faster so.
+target_compile_options(wg_ui PRIVATE -O1)
+target_compile_options(wg_cli PRIVATE -O1)
+
+add_executable(warpglass main.cpp)
+target_link_libraries(warpglass PRIVATE wg_cli)
+set_target_properties(warpglass PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,188 @@
+#include "cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/scene_flags.hpp"
+#include "filters/registry.hpp"
+#include "scene/fields.hpp"
+#include "scene/values.hpp"
+
+namespace wg {
+namespace {
+
+struct CommandText {
+  Command command;
+  const char* name;
+  const char* help;
+};
+
+constexpr std::array<CommandText, 5> commands{
+    {{Command::Render, "render", "Compute a scene and write the result to a file"},
+     {Command::Trace, "trace", "Count a launch's warps, sectors and branches in the emulator"},
+     {Command::Bench, "bench", "Check a scene's result, then time it"},
+     {Command::Info, "info", "Explain this machine's driver, GPU, OpenGL and route"},
+     {Command::Lessons, "lessons", "List the built-in lessons"}}};
+
+std::string window_footer() {
+  std::string text = "Commands, which need no display (each has its own --help):\n";
+  for (const CommandText& each : commands) {
+    text += "  " + std::string(each.name).append(10, ' ').substr(0, 10) + each.help + "\n";
+  }
+  return text + "\nExit codes: 0 done, 1 failed, 2 bad usage.";
+}
+
+std::string variants_text() {
+  std::string text;
+  for (const Filter& filter : all_filters()) {
+    text += "\n" + filter.name + ":";
+    for (const Variant& variant : variants_of(filter)) text += " " + variant.name;
+  }
+  return text;
+}
+
+/// Flags take their values as text, which the scene's own tables then check.
+class Parser {
+ public:
+  Parser(const CommandText& text, Arguments& arguments)
+      : app_(text.help, std::string("warpglass") + (*text.name != '\0' ? " " : "") + text.name),
+        arguments_(arguments) {
+    app_.get_formatter()->column_width(26);
+    app_.set_version_flag("--version", "warpglass " WG_VERSION);
+    const Command command = arguments.command = text.command;
+    if (command == Command::Window) add_window_flags();
+    if (command == Command::Render) {
+      app_.add_option("-o,--output", arguments.output,
+                      "A .png, .ppm or .pgm; or a .pfm for the raw LoG response")
+          ->type_name("FILE")
+          ->required();
+    }
+    if (command == Command::Trace || command == Command::Bench || command == Command::Info) {
+      app_.add_flag("--json", arguments.json, "Print JSON");
+    }
+    if (command == Command::Bench) add_bench_flags();
+    if (command != Command::Info && command != Command::Lessons) add_scene_flags();
+  }
+
+  void parse(std::vector<std::string> words) {
+    try {
+      std::ranges::reverse(words);
+      app_.parse(words);
+      for (const auto& [spec, set] : own_flags_) {
+        const auto given = flags_.values.extract(spec.name);
+        if (given) set(parse_value(spec, given.mapped()));
+      }
+      apply_scene_flags(flags_, arguments_);
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      arguments_.command = Command::Nothing;
+    } catch (const CLI::ParseError& error) {
+      throw UsageError(error.what() + std::string("; see ") + app_.get_name() + " --help");
+    } catch (const OptionError& error) {
+      throw UsageError(std::string("--") + error.what());
+    }
+  }
+
+ private:
+  CLI::Option* add_text(const std::string& name, const std::string& help, const char* type) {
+    const auto keep = [this, name](const std::string& text) { flags_.values[name] = text; };
+    return app_.add_option_function<std::string>("--" + name, keep, help)
+        ->type_name(type)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  }
+
+  CLI::Option* add_spec(const ParamSpec& spec) {
+    constexpr std::array<const char*, std::variant_size_v<Value>> types{"on|off", "N", "NUMBER",
+                                                                        "NAME", "WxH"};
+    const std::string allowed =
+        spec.name == "variant" ? variants_text() : "\n" + allowed_text(spec);
+    return add_text(spec.name, spec.help + ":" + allowed,
+                    spec.name == "pixel" ? "X,Y" : types.at(spec.initial.index()));
+  }
+
+  void add_own(const ParamSpec& spec, std::function<void(const Value&)> set) {
+    add_spec(spec);
+    own_flags_.emplace_back(spec, std::move(set));
+  }
+
+  template <class Enum>
+  void add_choice(Enum& chosen, const char* name, const char* help,
+                  const std::vector<std::string>& names) {
+    add_own({.name = name, .help = help, .initial = std::string(), .choices = names},
+            [&chosen, names](const Value& value) {
+              const auto found = std::ranges::find(names, std::get<std::string>(value));
+              chosen = static_cast<Enum>(found - names.begin());
+            });
+  }
+
+  void add_window_flags() {
+    app_.footer(window_footer());
+    app_.add_option("--screenshot", arguments_.output,
+                    "Wait for the first result, save the window and exit")
+        ->type_name("OUT.png");
+    app_.add_flag("--present", arguments_.present, "Start in presenter mode");
+  }
+
+  void add_bench_flags() {
+    app_.add_flag("--csv", arguments_.csv, "Print CSV")->excludes("--json");
+    add_choice(arguments_.sweep, "sweep", "What to vary",
+               {"none", "blocks", "variants", "kernel-size"});
+    add_choice(arguments_.cache, "cache", "The L2 cache at each launch", {"warm", "flushed"});
+    add_own({"samples", "", "Timed runs a row, however long they take", 1, 1, 10000},
+            [this](const Value& value) { arguments_.samples = std::get<int>(value); });
+    add_own({"cpu", "", "Also time the CPU on one thread and on all", true},
+            [this](const Value& value) { arguments_.with_cpu = std::get<bool>(value); });
+    app_.add_flag("--floats", arguments_.floats, "Store LoG's raw response instead of colours");
+  }
+
+  void add_scene_flags() {
+    app_.add_option("FILE", flags_.files, "An image, or a scene or lesson (.json)")->type_name("");
+    add_text("lesson", "A built-in lesson; warpglass lessons lists them", "NAME");
+    add_text("step", "The lesson's step, from 1", "N");
+    for (const Field<Setup>& field : setup_fields()) add_spec(field.spec)->group("Scene");
+    // Every command takes these, so that a copied command line works with any; few use them.
+    for (const Field<View>& field : view_fields()) {
+      const bool used = arguments_.command == Command::Window ||
+                        (arguments_.command == Command::Trace && field.spec.name == "pixel");
+      add_spec(field.spec)->group(used ? "View" : "");
+    }
+  }
+
+  CLI::App app_;
+  Arguments& arguments_;
+  SceneFlags flags_;
+  std::vector<std::pair<ParamSpec, std::function<void(const Value&)>>> own_flags_;
+};
+
+void refuse_mistyped_command(const std::string& word) {
+  std::error_code ignored;
+  if (word.starts_with('-') || word.find_first_of("./") != std::string::npos ||
+      std::filesystem::exists(word, ignored)) {
+    return;
+  }
+  std::vector<std::string> names(commands.size());
+  std::ranges::transform(commands, names.begin(), &CommandText::name);
+  throw UsageError("\"" + word + "\" is neither a file nor a command; use " + either(names));
+}
+
+}  // namespace
+
+Arguments parse_arguments(std::vector<std::string> words) {
+  CommandText text{Command::Window, "",
+                   "A CUDA kernel's picture, its measured time and the reason, in one window"};
+  if (!words.empty()) {
+    const auto* named = std::ranges::find(commands, words.front(), &CommandText::name);
+    if (named == commands.end()) {
+      refuse_mistyped_command(words.front());
+    } else {
+      text = *named;
+      words.erase(words.begin());
+    }
+  }
+  Arguments arguments;
+  Parser(text, arguments).parse(std::move(words));
+  return arguments;
+}
+
+}  // namespace wg

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "pipeline/survey.hpp"
+#include "scene/document.hpp"
+
+namespace wg {
+
+/// Ends the program with exit code 2.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+enum class Command { Window, Render, Trace, Bench, Info, Lessons, Nothing };
+
+struct Arguments {
+  Command command = Command::Window;
+  Scene scene;                     ///< from the file or the lesson's step, with the flags on top
+  std::optional<Document> lesson;  ///< this and the next three: for the window
+  int step = 0;
+  std::vector<std::string> images;
+  bool present = false;
+  std::string output;  ///< of -o or --screenshot
+  bool json = false;
+  bool csv = false;
+  Sweep sweep = Sweep::None;
+  Cache cache = Cache::Warm;
+  std::optional<int> samples;
+  bool with_cpu = true;
+  bool floats = false;
+  std::vector<std::string> warnings;
+};
+
+/// Prints the help or the version where asked, and then the command is `Nothing`.
+/// Throws `UsageError`, or `DocumentError` for a bad file.
+Arguments parse_arguments(std::vector<std::string> words);
+
+}  // namespace wg

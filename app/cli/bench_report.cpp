@@ -1,0 +1,171 @@
+#include "cli/bench_report.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/common.hpp"
+#include "kernel/text.hpp"
+#include "pipeline/host.hpp"
+
+namespace wg {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+const char* cache_name(Cache cache) {
+  return cache == Cache::Warm ? "warm" : "flushed";
+}
+
+/// What ran. On the CPU that is the filter's own loop, which has no variant and no block.
+struct Ran {
+  explicit Ran(const BenchmarkRow& row)
+      : on_gpu(row.engine == Engine::Gpu),
+        variant(on_gpu ? row.work->variant->name : "cpu-loop"),
+        block(on_gpu ? to_text(row.work->outline.front().shape.block) : "") {
+    const Params& params = row.work->job.params;
+    if (params.values.contains("kernel-size")) kernel_size = params.get<int>("kernel-size");
+  }
+  bool on_gpu;
+  std::string variant;
+  std::string block;
+  int kernel_size = 0;
+};
+
+/// Every row has every key; a figure that was not measured is null.
+Json row_json(const BenchmarkRow& row, const Benchmark& benchmark, const Machine& machine) {
+  const Work& work = *row.work;
+  const Ran ran(row);
+  const bool timed = row.skipped.empty();
+  const double time_ms = row.time.median_ms;
+  const auto given = [](bool present, const Json& value) { return present ? value : Json(); };
+  const Transfers moved = row.transfers.value_or(Transfers{});
+  return {{"filter", work.filter->name},
+          {"variant", ran.variant},
+          {"block", given(ran.on_gpu, ran.block)},
+          {"kernel_size", given(ran.kernel_size > 0, ran.kernel_size)},
+          {"width", work.job.size.width},
+          {"height", work.job.size.height},
+          {"engine", engine_name(row.engine)},
+          {"device", machine.where(row.engine)},
+          {"cache", cache_name(benchmark.cache)},
+          {"checked", timed},
+          {"median_ms", given(timed, time_ms)},
+          {"spread_ms", given(timed, row.time.spread_ms)},
+          {"samples", row.time.samples},
+          {"ns_a_pixel", given(timed, work.ns_a_pixel(time_ms))},
+          {"gb_s", given(timed, work.gb_s(time_ms))},
+          {"copy_share", given(timed && row.engine == benchmark.engine,
+                               work.gb_s(time_ms) / benchmark.ceilings.copy_gb_s)},
+          {"upload_pageable_ms", given(row.transfers.has_value(), moved.upload_pageable_ms)},
+          {"upload_pinned_ms", given(row.transfers.has_value(), moved.upload_pinned_ms)},
+          {"download_pageable_ms", given(row.transfers.has_value(), moved.download_pageable_ms)},
+          {"download_pinned_ms", given(row.transfers.has_value(), moved.download_pinned_ms)},
+          {"cpu_one_thread_ms", given(row.cpu_one.samples > 0, row.cpu_one.median_ms)},
+          {"cpu_all_threads_ms", given(row.cpu_all.samples > 0, row.cpu_all.median_ms)},
+          {"skipped", given(!timed, row.skipped)},
+          {"key", work.key}};
+}
+
+std::string dump(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);  // a path may not be UTF-8
+}
+
+std::string csv_cell(const Json& value) {
+  if (!value.is_string()) return value.is_null() ? "" : dump(value);
+  auto text = value.get<std::string>();
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + "\"";
+}
+
+std::vector<std::string> table_row(const BenchmarkRow& row, const Benchmark& benchmark) {
+  const Ran ran(row);
+  std::vector<std::string> cells{row.work->filter->name, ran.variant, ran.block,
+                                 ran.kernel_size > 0 ? std::to_string(ran.kernel_size) : ""};
+  if (!row.skipped.empty()) {
+    cells.emplace_back("skipped");
+    return cells;
+  }
+  const double gb_s = row.work->gb_s(row.time.median_ms);
+  const auto time = [](const Summary& of) {
+    return of.samples > 0 ? duration_text(of.median_ms) : "";
+  };
+  cells.insert(
+      cells.end(),
+      {time(row.time), duration_text(row.time.spread_ms), std::to_string(row.time.samples),
+       rounded(gb_s),
+       row.engine == benchmark.engine ? percent(gb_s / benchmark.ceilings.copy_gb_s, 0) : "",
+       time(row.cpu_one), time(row.cpu_all)});
+  return cells;
+}
+
+}  // namespace
+
+std::string benchmark_table(const Benchmark& benchmark, const Machine& machine) {
+  std::string text = to_text(benchmark.rows.back().work->job.size) + " on the " +
+                     engine_name(benchmark.engine) + " engine: " + machine.where(benchmark.engine) +
+                     "; " + cache_name(benchmark.cache) + " cache; copy rate " +
+                     rounded(benchmark.ceilings.copy_gb_s) + " GB/s\n";
+  if (benchmark.engine == Engine::Gpu) text += "CPU: " + machine.where(Engine::Cpu) + "\n";
+  std::vector<std::vector<std::string>> rows{{"filter", "variant", "block", "K", "median", "spread",
+                                              "samples", "GB/s", "of copy", "CPU 1 thread",
+                                              "CPU all"}};
+  std::string notes;
+  std::optional<Transfers> moved;
+  for (const BenchmarkRow& row : benchmark.rows) {
+    rows.push_back(table_row(row, benchmark));
+    if (row.transfers) moved = row.transfers;
+    if (!row.skipped.empty()) notes += "skipped " + Ran(row).variant + ": " + row.skipped + "\n";
+  }
+  text += "\n" + table_text(rows, 3);
+  if (moved) {
+    text += "\n" + table_text({{"", "pageable", "pinned"},
+                               {"upload", duration_text(moved->upload_pageable_ms),
+                                duration_text(moved->upload_pinned_ms)},
+                               {"download", duration_text(moved->download_pageable_ms),
+                                duration_text(moved->download_pinned_ms)}},
+                              1);
+  }
+  if (benchmark.verdict) notes += "A is the first row: " + benchmark.verdict->text() + "\n";
+  return text + "\n" + notes +
+         "Each result was checked against float64 first. Spread is the interquartile range.\n";
+}
+
+std::string benchmark_json(const Benchmark& benchmark, const Machine& machine) {
+  const bool on_gpu = benchmark.engine == Engine::Gpu;
+  Json json{{"engine", engine_name(benchmark.engine)},
+            {"hardware",
+             {{"gpu", on_gpu ? Json(machine.card()->name) : Json()},
+              {"cpu", cpu_name()},
+              {"cpu_threads", cpu_threads()}}},
+            {"copy_gb_s", benchmark.ceilings.copy_gb_s},
+            {"gflops", on_gpu ? Json(benchmark.ceilings.gflops) : Json()}};
+  for (const BenchmarkRow& row : benchmark.rows) {
+    json["results"].push_back(row_json(row, benchmark, machine));
+  }
+  if (const auto& verdict = benchmark.verdict) {
+    json["verdict"] = {{"ratio", verdict->ratio},
+                       {"low", verdict->low},
+                       {"high", verdict->high},
+                       {"pairs", verdict->pairs},
+                       {"text", verdict->text()}};
+  }
+  return dump(json, 2) + "\n";
+}
+
+std::string benchmark_csv(const Benchmark& benchmark, const Machine& machine) {
+  std::string header;
+  std::string lines;
+  for (const BenchmarkRow& row : benchmark.rows) {
+    const Json json = row_json(row, benchmark, machine);
+    header.clear();
+    for (const auto& item : json.items()) {
+      header += item.key() + ",";
+      lines += csv_cell(item.value()) + ",";
+    }
+    header.back() = lines.back() = '\n';
+  }
+  return header + lines;
+}
+
+}  // namespace wg

@@ -1,0 +1,15 @@
+// Each command prints to standard output, and throws on failure.
+#pragma once
+
+#include "cli/arguments.hpp"
+
+namespace wg {
+
+void run_window(const Arguments& arguments);
+void run_render(const Arguments& arguments);
+void run_trace(const Arguments& arguments);
+void run_bench(const Arguments& arguments);
+void run_info(const Arguments& arguments);
+void run_lessons();
+
+}  // namespace wg

@@ -1,0 +1,103 @@
+#include "cli/scene_flags.hpp"
+
+#include <algorithm>
+
+#include "scene/fields.hpp"
+#include "scene/values.hpp"
+
+namespace wg {
+namespace {
+
+const Document& built_in_lesson(const std::string& text) {
+  const std::vector<Document>& lessons = built_in_lessons();
+  ParamSpec spec{.name = "lesson", .initial = std::string()};
+  for (const Document& lesson : lessons) {
+    spec.choices.push_back(lesson.name);
+    if (text == std::to_string(spec.choices.size())) return lesson;
+  }
+  return *std::ranges::find(lessons, std::get<std::string>(parse_value(spec, text)),
+                            &Document::name);
+}
+
+std::optional<Document> find_document(const SceneFlags& flags, Arguments& arguments) {
+  std::optional<Document> document;
+  if (const auto lesson = flags.values.find("lesson"); lesson != flags.values.end()) {
+    const std::string& name = lesson->second;
+    document = is_document_path(name) ? load_document(name) : built_in_lesson(name);
+  }
+  for (const std::string& file : flags.files) {
+    if (file.empty()) throw UsageError("a file name is empty");
+    if (!is_document_path(file)) {
+      arguments.images.push_back(file);
+    } else if (document) {
+      throw UsageError("give one scene or lesson; " + file + " is a second");
+    } else {
+      document = load_document(file);
+    }
+  }
+  return document;
+}
+
+void open_step(const Document& document, const SceneFlags& flags, Arguments& arguments) {
+  if (const auto step = flags.values.find("step"); step != flags.values.end()) {
+    const ParamSpec spec{"step", "", "", 1, 1, static_cast<double>(document.steps.size())};
+    arguments.step = std::get<int>(parse_value(spec, step->second)) - 1;
+  }
+  arguments.scene = document.steps.at(arguments.step).scene;
+  arguments.warnings = document.warnings;
+  if (document.is_lesson) arguments.lesson = document;
+}
+
+template <class Owner>
+void set_fields(const std::vector<Field<Owner>>& fields, const SceneFlags& flags, Owner& owner) {
+  for (const Field<Owner>& field : fields) {
+    const auto given = flags.values.find(field.spec.name);
+    if (given != flags.values.end()) set_from_text(field, owner, given->second);
+  }
+}
+
+void warn_of_idle_flags(const SceneFlags& flags, Arguments& arguments) {
+  const Setup& setup = arguments.scene.setup;
+  const auto warn = [&](const std::string& flag, const std::string& why) {
+    arguments.warnings.push_back(flag + " changes nothing: " + why);
+  };
+  const bool reads_input = !filter_of(setup).own_size;
+  if (!arguments.images.empty() && !reads_input) {
+    warn(arguments.images.front(), "the filter " + setup.filter + " reads no picture");
+  }
+  const bool renders = arguments.command == Command::Render ||
+                       (arguments.command == Command::Bench && arguments.sweep != Sweep::Variants);
+  const Variant& variant = variant_of(setup, renders ? Purpose::Render : Purpose::Window);
+  for (const auto& [name, text] : flags.values) {
+    if (is_foreign_param(setup, name)) {
+      warn("--" + name, "the filter " + setup.filter + " has no such parameter");
+    } else if (name == "block" && !variant.own_block.empty()) {
+      warn("--block", "the variant " + variant.name + " " + variant.own_block);
+    } else if ((name == "size" || name == "pattern") && reads_input && !arguments.images.empty()) {
+      warn("--" + name, "it is for generated pictures, and an image was given");
+    }
+  }
+}
+
+}  // namespace
+
+void apply_scene_flags(const SceneFlags& flags, Arguments& arguments) {
+  if (const std::optional<Document> document = find_document(flags, arguments)) {
+    open_step(*document, flags, arguments);
+  } else if (flags.values.contains("step")) {
+    throw UsageError("--step needs a lesson: give --lesson NAME or a lesson file");
+  }
+  if (arguments.images.size() > 1 && arguments.command != Command::Window) {
+    throw UsageError("give one image; " + arguments.images[1] + " is a second");
+  }
+  Scene& scene = arguments.scene;
+  if (flags.values.contains("size") || flags.values.contains("pattern")) {
+    scene.setup.source.image.clear();
+  }
+  set_fields(setup_fields(), flags, scene.setup);
+  set_fields(view_fields(), flags, scene.view);
+  if (!arguments.images.empty()) scene.setup.source.image = arguments.images.front();
+  warn_of_idle_flags(flags, arguments);
+}
+
+}  // namespace wg

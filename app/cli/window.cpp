@@ -1,0 +1,216 @@
+// The window's loop: events, panels, pipeline, drawing.
+#include <cstdlib>
+#include <fstream>
+
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "cli/pacing.hpp"
+#include "display/canvas.hpp"
+#include "display/imgui_backend.hpp"
+#include "image/save.hpp"
+#include "ui/files.hpp"
+#include "ui/interface.hpp"
+#include "ui/status.hpp"
+
+namespace wg {
+namespace {
+
+class Application {
+ public:
+  explicit Application(const Arguments& arguments) : screenshot_(arguments.output) {
+    std::string problem;
+    saved_settings_ = bench_.settings = load_settings(problem);
+    if (!problem.empty()) bench_.notices.inform(problem);
+    for (const std::string& warning : arguments.warnings) bench_.notices.inform(warning);
+    bench_.scene = arguments.scene;
+    bench_.playlist = arguments.images;
+    if (arguments.lesson) bench_.lecture = {*arguments.lesson, arguments.step};
+    bench_.presenting = arguments.present;
+    bench_.controls_shown = !arguments.present;
+  }
+
+  void run() {
+    while (!window_.closing() && !bench_.requests.quit) {
+      const bool minimised = window_.minimised();
+      const WindowEvents events = window_.wait(minimised ? -1 : pacing_.patience_s(activity()));
+      if (!events.dropped.empty()) open_paths(bench_, events.dropped);
+      if (window_.minimised()) {
+        live_.update(bench_.scene, {.minimised = true});
+      } else {
+        draw_frame(events);
+      }
+    }
+  }
+
+ private:
+  Pacing::Activity activity() const {
+    if (bench_.playback.playing || theme_.fonts.stale() || ImGui::IsAnyMouseDown()) {
+      return Pacing::Activity::Moving;
+    }
+    const Results& results = bench_.results();
+    const bool measuring = results.times && !bench_.paused;
+    const bool waiting = !results.settled || bench_.dialog || bench_.notices.saving() ||
+                         !bench_.notices.shown().empty() || !screenshot_.empty();
+    return measuring || waiting ? Pacing::Activity::Ticking : Pacing::Activity::Still;
+  }
+
+  void draw_frame(const WindowEvents& events) {
+    const auto start = Clock::now();
+    const Extent size = window_.framebuffer_size();
+    const PaneHeights heights = bench_.heights;
+    const int revision = screen_.revision();
+    const bool was_settled = bench_.results().settled;
+    const float density = window_.density();
+    const float scale =
+        interface_scale(bench_, window_.ui_scale(), static_cast<float>(size.height) / density);
+    bench_.viewport.density = density;
+    imgui_.begin_frame(theme_.prepare(scale, density, bench_.settings.light));
+    draw_interface(bench_, events.keys);
+
+    const auto before_pipeline = Clock::now();
+    const Work* laid_out_for = bench_.results().work();
+    const Extent old_size = laid_out_for != nullptr ? laid_out_for->job.size : Extent{0, 0};
+    live_.update(bench_.scene, attention_of(bench_));
+    const double pipeline_ms = ms_since(before_pipeline);
+    const Work* work = bench_.results().work();
+    // The panels placed a picture of another size: this frame would jump, so the next is shown.
+    const bool misplaced = work != nullptr && work->job.size != old_size;
+
+    const auto before_canvas = Clock::now();
+    canvas_.draw(canvas_state_of(bench_), size);
+    const double canvas_ms = ms_since(before_canvas);
+    imgui_.finish_frame();
+    pacing_.note_frame(ms_since(start) - pipeline_ms, ImGui::IsAnyMouseDown());
+    if (screen_.revision() != revision && work != nullptr) {
+      pacing_.note_change(*bench_.results().shown, canvas_ms);
+    }
+    if (events.any) pacing_.note_input();
+    if (events.any || misplaced || heights != bench_.heights || screen_.revision() != revision ||
+        was_settled != bench_.results().settled) {
+      pacing_.ask_for_frames();
+    }
+    update_facts();
+    tell_of_problems();
+    carry_out_requests();
+    if (!misplaced) window_.present();
+    write_status();
+  }
+
+  void update_facts() {
+    DisplayFacts& facts = bench_.display;
+    pacing_.report(facts);
+    facts.largest_difference = canvas_.largest_difference();
+    const Work* work = bench_.results().work();
+    window_.set_title(work != nullptr && !work->picture->request().image.empty()
+                          ? "warpglass - " + work->picture->name()
+                          : "warpglass");
+    window_.set_full_screen(bench_.presenting);
+    const PixelBuffer* buffer = screen_.buffer(Layer::Result);
+    if (buffer == nullptr || !bench_.viewport.shows_values()) return;
+    const Attention seen = attention_of(bench_);
+    const auto within = [size = buffer->size()](Point pixel) {
+      return Point{clamp_index(pixel.x, size.width), clamp_index(pixel.y, size.height)};
+    };
+    const Point first = facts.patch_corner = within(seen.first_visible);
+    const Point last = within(seen.last_visible);
+    facts.patch = buffer->read(first, {last.x - first.x + 1, last.y - first.y + 1});
+  }
+
+  void tell_of_problems() {
+    Notices& notices = bench_.notices;
+    for (const std::string& problem : live_.take_problems()) notices.complain(problem);
+    const auto explain = [&](const std::string& words) {
+      warn(words);
+      // The timing overlay names engine and route anyway, and a slide should stay clear.
+      if (!bench_.lecture && screenshot_.empty()) notices.inform(words);
+    };
+    const Results& results = bench_.results();
+    if (!results.why_no_gpu.empty() && !live_.machine()->card() &&
+        !std::exchange(told_of_no_gpu_, true)) {
+      explain("Using the cpu engine. " + results.why_no_gpu);
+    }
+    std::string& why = bench_.display.why_no_interop;
+    if (screen_.why_no_interop().empty()) why.clear();
+    const bool copies =
+        results.shown && results.shown->rendered.engine == Engine::Gpu && !results.shown->interop;
+    if (copies && why != screen_.why_no_interop()) {
+      why = screen_.why_no_interop();
+      explain("Using the host-copy route. " + why);
+    }
+    notices.update();
+  }
+
+  void save_in_background(const std::string& path, Image image) {
+    bench_.notices.report_on(path, [path, image = std::move(image)] { save_image(path, image); });
+  }
+
+  void carry_out_requests() {
+    Requests& requests = bench_.requests;
+    const PixelBuffer* result = screen_.buffer(Layer::Result);
+    try {
+      if (const std::string path = std::exchange(requests.save_result_to, {}); !path.empty()) {
+        if (result == nullptr) throw std::runtime_error("There is no result to save yet.");
+        save_in_background(path, result->read({}, result->size()));
+      }
+      if (const std::string path = std::exchange(requests.save_frame_to, {}); !path.empty()) {
+        save_in_background(path, window_.capture());
+      }
+      if (std::exchange(saved_settings_, bench_.settings) != bench_.settings)
+        save_settings(bench_.settings);
+    } catch (const std::exception& error) {
+      bench_.notices.complain(error.what());
+    }
+    if (!screenshot_.empty()) take_screenshot();
+  }
+
+  /// Once all is in; or, where tracing and measuring take long, with the picture and what there is.
+  void take_screenshot() {
+    constexpr double patience_ms = 20'000;
+    const Results& results = bench_.results();
+    if (!results.has_picture) waiting_since_ = Clock::now();
+    if (!(results.settled && pacing_.at_rest()) && ms_since(waiting_since_) < patience_ms) return;
+    save_image(screenshot_, window_.capture());
+    bench_.requests.quit = true;
+    if (!results.wanted->refusal.empty() && results.wanted->mistake == nullptr)
+      require_legal(*results.wanted);
+    const std::string& image = bench_.playlist.empty() ? "" : bench_.playlist.front();
+    if (!image.empty() && bench_.scene.setup.source.image != image) {
+      throw std::runtime_error("the screenshot does not show " + image);
+    }
+  }
+
+  void write_status() {
+    const char* path = std::getenv("WARPGLASS_STATUS");
+    if (path == nullptr) return;
+    const std::string draft = std::string(path) + ".new";
+    std::ofstream(draft) << status_json(bench_, ++frames_, pacing_.at_rest());
+    std::rename(draft.c_str(), path);
+  }
+
+  // In the order in which they must start; they end in reverse. The pixel buffers outlive the
+  // pipeline that writes them, and the window outlives everything that OpenGL owns.
+  Window window_{Window::Visibility::Shown};
+  ImGuiBackend imgui_{window_};
+  Theme theme_;
+  GlScreen screen_{injection_from_environment()};
+  Canvas canvas_{screen_};
+  Live live_{screen_, GlScreen::limits(), open_machine_device, Window::wake};
+  Workbench bench_{live_};
+
+  Pacing pacing_;
+  Settings saved_settings_;
+  std::string screenshot_;
+  Clock::time_point waiting_since_ = Clock::now();
+  std::int64_t frames_ = 0;
+  bool told_of_no_gpu_ = false;
+};
+
+}  // namespace
+
+void run_window(const Arguments& arguments) {
+  if (!arguments.output.empty())
+    require_extension("--screenshot", arguments.output, {".png", ".ppm"});
+  Application(arguments).run();
+}
+
+}  // namespace wg

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "display/error.hpp"
+#include "image/image.hpp"
+
+struct GLFWwindow;
+
+namespace wg {
+
+/// What the user did since the last look, apart from what Dear ImGui sees.
+struct WindowEvents {
+  std::vector<std::string> keys;  ///< "G", "?", "Ctrl+S", "PageDown"
+  std::vector<std::string> dropped;
+  bool any = false;  ///< the mouse and the window's own changes count too
+};
+
+/// The one window, with a current OpenGL 3.3 core context. Throws `DisplayError`.
+class Window {
+ public:
+  enum class Visibility { Shown, Hidden };
+
+  explicit Window(Visibility visibility);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+
+  GLFWwindow* handle() const { return window_.get(); }
+  /// Ends `wait`. Safe on any thread.
+  static void wake();
+  /// Returns at an event, or after the time; a negative one never runs out.
+  WindowEvents wait(double seconds);
+
+  bool closing() const;
+  bool minimised() const;
+  Extent framebuffer_size() const;
+  /// Window units for one unit of design: 2 on a doubled X11 desktop.
+  float ui_scale() const;
+  /// Framebuffer pixels a window unit: 2 on a doubled Wayland desktop.
+  float density() const;
+
+  void set_title(const std::string& title);
+  void set_full_screen(bool full);
+  /// The frame drawn so far.
+  Image capture() const;
+  void present();
+
+ private:
+  struct Library {
+    Library();
+    Library(const Library&) = delete;
+    ~Library();
+  };
+  struct Placement {
+    Point corner;
+    Extent size;
+  };
+
+  void listen();
+
+  Library library_;
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
+  WindowEvents events_;
+  std::string title_;
+  bool full_screen_ = false;
+  Placement windowed_;
+};
+
+}  // namespace wg

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernel/record.hpp"
+
+namespace wg {
+
+/// A warp's 32 lanes, joined to the sectors or the banks that one request touches.
+void draw_lanes(const Request& request, int marked_lane);
+
+}  // namespace wg

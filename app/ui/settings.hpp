@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace wg {
+
+/// What persists from one run to the next.
+struct Settings {
+  static constexpr double least_text_scale = 0.8;
+  static constexpr double most_text_scale = 2;
+
+  bool light = false;
+  double text_scale = 1;
+  std::string card;    ///< for occupancy with no GPU
+  std::string folder;  ///< of the last file dialog
+  bool operator==(const Settings&) const = default;
+};
+
+/// The program's folder under `variable`, or else under that path in the home folder.
+std::filesystem::path xdg_folder(const char* variable, const char* in_home);
+
+/// The defaults stand in for whatever cannot be read, and `problem` then says what.
+Settings load_settings(std::string& problem);
+
+/// Keeps any keys that it does not know. Throws `std::runtime_error`.
+void save_settings(const Settings& settings);
+
+}  // namespace wg
