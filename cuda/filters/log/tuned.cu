@@ -9,15 +9,11 @@ namespace wg::WG_BUILD {
 
 namespace {
 
-/// Each strip takes in 2 R rows before its first output, so strips are as tall as still fills the
-/// card: all blocks run at once, in one wave.
 template <int radius>
 Plan plan_strips(const Convolution& c) {
   using S = Strip<radius>;
   const Extent size = c.job.size;
-  const int across = divide_up(size.width, S::width);
-  const int down = std::max(c.job.sm_count * S::blocks_an_sm / across, 1);
-  const int height = std::max({divide_up(size.height, down), radius, 8});
+  const int height = S::height(size, c.job.sm_count);
   return {
       launch<log_tuned<radius>>("log_tuned<" + std::to_string(radius) + ">",
                                 cover(size, {S::threads, 1}, {S::width, height}, S::shared_bytes),

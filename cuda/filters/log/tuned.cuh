@@ -25,6 +25,8 @@ __global__ void __launch_bounds__(Strip<radius>::threads, Strip<radius>::blocks_
   // time, and the second read comes from the L2 cache.
   const int down = blockIdx.y % 2 == 0 ? 1 : -1;
   const int first_y = down > 0 ? top : top + height - 1;
+  const auto y_of = [&](int row) { return first_y + down * row; };
+  const auto in_strip = [&](unsigned row) { return row < static_cast<unsigned>(height); };
 
   if (width < S::width) {  // threads past the image's edge read columns that no copy fills
     for (int i = tid; branch(i < S::input_floats); i += S::threads) inputs[i] = 0.0F;
@@ -36,13 +38,13 @@ __global__ void __launch_bounds__(Strip<radius>::threads, Strip<radius>::blocks_
     __pipeline_wait_prior(0);
     __syncthreads();
 
-    // Start the next batch's copies.
+    // Start the next batch's copies: the strip's own columns, then the halo on both sides.
     if (row + S::batch < height) {
-      const Shared<float> next = inputs + (turn * S::batch * S::pitch + S::halo);
+      const Shared<float> next = inputs + (turn * S::batch * S::pitch + S::margin);
       int start[S::batch];
 #pragma unroll
       for (int b = 0; b < S::batch; ++b) {
-        const int y = first_y + down * (row + S::batch + b + radius);
+        const int y = y_of(row + S::batch + b + radius);
         start[b] = min(max(y, 0), size.height - 1) * size.width;
       }
       if (!aligned) {
@@ -78,7 +80,8 @@ __global__ void __launch_bounds__(Strip<radius>::threads, Strip<radius>::blocks_
     float response[S::batch][S::columns];
 #pragma unroll
     for (int b = 0; b < S::batch; ++b) {
-      const auto line = view_as<Floats>(inputs + ((turn ^ 1) * S::batch + b) * S::pitch);
+      const int first = ((turn ^ 1) * S::batch + b) * S::pitch + S::margin - S::halo;
+      const auto line = view_as<Floats>(inputs + first);
       float window[S::columns + 2 * S::halo];
 #pragma unroll
       for (int i = 0; i <= 2 * S::halo / S::columns; ++i) {
@@ -86,34 +89,33 @@ __global__ void __launch_bounds__(Strip<radius>::threads, Strip<radius>::blocks_
         for (int c = 0; c < S::columns; ++c) window[i * S::columns + c] = pack.at[c];
       }
 #pragma unroll
-      for (int c = 0; c < S::columns; ++c)
+      for (int c = 0; c < S::columns; ++c) {
         response[b][c] = columns[c].advance(&window[S::halo + c], taps);
+      }
     }
     if (row + S::batch <= 0) continue;
 
     // Store the rows that it completed.
     Texels texels[S::batch];
-    finish_batch(response, texels, {left + mine, first_y + down * row}, down, size, look);
+    finish_batch(response, texels, {left + mine, y_of(row)}, down, size, look);
     if (!aligned) {  // regroup, so that each narrow store of a warp covers neighbouring pixels
 #pragma unroll
       for (int b = 0; b < S::batch; ++b) view_as<Texels>(outputs + b * S::width)[tid] = texels[b];
       __syncthreads();
 #pragma unroll
       for (int b = 0; b < S::batch; ++b) {
-        const bool wanted = static_cast<unsigned>(row + b) < static_cast<unsigned>(height);
-        const Global<Texel> to = out + ((first_y + down * (row + b)) * size.width + left + tid);
+        const Global<Texel> to = out + (y_of(row + b) * size.width + left + tid);
 #pragma unroll
         for (int i = 0; i < S::width; i += S::threads) {
           const Texel texel = outputs[b * S::width + tid + i];
-          if (branch(wanted && tid + i < width)) to[i] = texel;
+          if (branch(in_strip(row + b) && tid + i < width)) to[i] = texel;
         }
       }
     } else if (branch(mine < width)) {
 #pragma unroll
       for (int b = 0; b < S::batch; ++b) {
-        const int at = (first_y + down * (row + b)) * size.width + left + mine;
-        if (static_cast<unsigned>(row + b) < static_cast<unsigned>(height))
-          view_as<Texels>(out + at)[0] = texels[b];
+        const int at = y_of(row + b) * size.width + left + mine;
+        if (in_strip(row + b)) view_as<Texels>(out + at)[0] = texels[b];
       }
     }
   }

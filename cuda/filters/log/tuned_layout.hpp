@@ -1,6 +1,8 @@
 // How the tuned kernel divides an image among blocks, threads and shared memory.
 #pragma once
 
+#include <algorithm>
+
 #include "kernel/geometry.hpp"
 
 namespace wg {
@@ -18,19 +20,31 @@ struct Strip {
   /// A thread's columns. Each takes 2 R registers, of the 255 that a thread may have.
   static constexpr int columns = radius <= 16 ? 4 : 2;
   static constexpr int threads = width / columns;
-  /// As many as the SM's 65,536 registers hold. The compiler is held to it.
-  static constexpr int blocks_an_sm = (radius <= 7    ? 512
-                                       : radius <= 11 ? 384
-                                       : radius <= 16 ? 256
-                                       : radius <= 23 ? 384
-                                                      : 256) /
+  static constexpr int sums_a_thread = 2 * radius * columns;
+  /// As many as an SM's registers hold with no spills. The compiler is held to this.
+  static constexpr int blocks_an_sm = (sums_a_thread <= 56   ? 512
+                                       : sums_a_thread <= 92 ? 384
+                                                             : 256) /
                                       threads;
 
   static constexpr int batch = 4;                        ///< rows between barriers
-  static constexpr int halo = divide_up(radius, 4) * 4;  ///< keeps 16-byte accesses aligned
-  static constexpr int pitch = width + 2 * halo;
+  static constexpr int halo = divide_up(radius, 4) * 4;  ///< keeps 16-byte reads aligned
+  /// The room on each side of a row in shared memory, 128 bytes. Asynchronous copies to a row that
+  /// starts 16 bytes past such a boundary fetch every sector twice.
+  static constexpr int margin = 32;
+  static constexpr int pitch = width + 2 * margin;
   static constexpr int input_floats = 2 * batch * pitch;  ///< one batch in use, one on its way
   static constexpr int shared_bytes = (input_floats + batch * width) * sizeof(float);
+  static_assert(halo <= margin && 2 * halo <= threads);
+
+  /// Each strip takes in 2 R rows before its first output. Where arithmetic sets the time, strips
+  /// are therefore as tall as lets all blocks run at once. Where memory does, short strips win: the
+  /// running blocks then work on one band of the image, which suits DRAM.
+  static int height(Extent size, int sm_count) {
+    const int strips_down = std::max(sm_count * blocks_an_sm / divide_up(size.width, width), 1);
+    const int one_wave = std::max({divide_up(size.height, strips_down), radius, 8});
+    return radius <= 4 ? std::min(one_wave, 6 * radius) : one_wave;
+  }
 };
 
 }  // namespace wg
