@@ -61,7 +61,7 @@ class CpuSuite:
         self.report.table("Grayscale, ms", grays)
 
     def log(self, log: Log, threads: int) -> dict[str, str]:
-        expected = log.apply(np, self.image)
+        expected = log.apply(self.image.astype(np.float64))
         g, d, h = (taps.astype(np.float32) for taps in (log.g, log.d, log.h))
         result, term = np.full_like(self.image, np.nan), np.empty_like(self.image)
 

@@ -12,6 +12,8 @@ from npp import Npp
 
 Peer = Callable[[], Array]
 
+LARGEST_2D = 15  # past this, CuPy's and PyTorch's 2D filters only make the run long
+
 WAIT = cp.RawKernel(
     'extern "C" __global__ void hold() { for (auto t = clock64(); clock64() - t < 2000000;) {} }',
     "hold")
@@ -33,9 +35,9 @@ def time_ms(run: Callable[[], object]) -> float:
 
 
 def log_peers(npp: Npp, log: Log, image: Array) -> dict[str, Peer]:
-    """Each peer by name. A call queues its work and returns the array that will hold the result."""
-    g, d, h = (cp.asarray(taps, dtype=cp.float32) for taps in (log.g, log.d, log.h))
-    rows, one, other, result = (cp.full_like(image, cp.nan) for _ in range(4))
+    """Each peer by name. A call queues its work and returns the tensor that gets the result."""
+    g, d, h = (torch.from_numpy(taps).to(image) for taps in (log.g, log.d, log.h))
+    rows, one, other, result = (torch.empty_like(image) for _ in range(4))
     terms = ((d, g, one), (g, d, other))
 
     def npp_2d() -> Array:
@@ -49,25 +51,34 @@ def log_peers(npp: Npp, log: Log, image: Array) -> dict[str, Peer]:
         npp.add(one, other, result)
         return result
 
+    cupy_image, cupy_h, cupy_rows, cupy_result = map(cp.asarray, (image, h, rows, result))
+    cupy_terms = [[cp.asarray(tensor) for tensor in term] for term in terms]
+
+    def cupy_2d() -> Array:
+        ndimage.correlate(cupy_image, cupy_h, cupy_result, mode="nearest")
+        return result
+
     def cupy_separable() -> Array:
-        for along, down, term in terms:
-            ndimage.correlate1d(image, along, 1, rows, mode="nearest")
-            ndimage.correlate1d(rows, down, 0, term, mode="nearest")
-        return cp.add(one, other, out=result)
+        for along, down, term in cupy_terms:
+            ndimage.correlate1d(cupy_image, along, 1, cupy_rows, mode="nearest")
+            ndimage.correlate1d(cupy_rows, down, 0, term, mode="nearest")
+        return torch.add(one, other, out=result)
 
     # PyTorch gets its border for free, and must keep to float32.
     torch.backends.cudnn.allow_tf32 = False
-    padded = torch.from_dlpack(cp.pad(image, log.radius, mode="edge"))[None, None]
-    window = torch.from_dlpack(h)[None, None]
-    first = torch.from_dlpack(cp.stack([d, g]))[:, None, None, :]
-    second = torch.from_dlpack(cp.stack([g, d]))[None, :, :, None]
+    padded = log.pad(image).contiguous()[None, None]
+    first = torch.stack([d, g])[:, None, None, :]
+    second = torch.stack([g, d])[None, :, :, None]
     conv2d = torch.nn.functional.conv2d
 
-    return {
+    peers: dict[str, Peer] = {
         "NPP, 2D": npp_2d,
         "NPP, separable": npp_separable,
-        "CuPy, 2D": lambda: ndimage.correlate(image, h, result, mode="nearest"),
+        "CuPy, 2D": cupy_2d,
         "CuPy, separable": cupy_separable,
-        "PyTorch, 2D": lambda: conv2d(padded, window)[0, 0],
+        "PyTorch, 2D": lambda: conv2d(padded, h[None, None])[0, 0],
         "PyTorch, separable": lambda: conv2d(conv2d(padded, first), second)[0, 0],
     }
+    if log.size > LARGEST_2D:
+        del peers["CuPy, 2D"], peers["PyTorch, 2D"]
+    return peers

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-Array = Any  # of NumPy or CuPy
+Array = Any  # of NumPy or PyTorch
 
 TOLERANCE = 2e-6  # of the sum of |H|: what warpglass promises
 PEER_TOLERANCE = 1e-4  # loose enough for a 63 x 63 sum in float32, tight enough for a wrong border
@@ -24,15 +24,22 @@ class Log:
         self.h: Array = np.outer(self.d, self.g) + np.outer(self.g, self.d)
         self.absolute_sum = float(np.abs(self.h).sum())
 
-    def apply(self, xp: Any, image: Array) -> Array:
-        """The response with the edges repeated. `xp` is the image's array module."""
+    def pad(self, image: Array) -> Array:
+        """The image with its edge pixels repeated for one radius on every side."""
+        rows, columns = (np.arange(-self.radius, count + self.radius).clip(0, count - 1)
+                         for count in image.shape)
+        return image[rows][:, columns]
+
+    def apply(self, image: Array) -> Array:
+        """The response to an image in float64."""
         height, width = image.shape
-        padded = xp.pad(image.astype(xp.float64), self.radius, mode="edge")
-        response = xp.zeros(image.shape)
-        for along, down in ((self.d, self.g), (self.g, self.d)):
-            rows = sum(float(tap) * padded[:, i:i + width] for i, tap in enumerate(along))
-            response += sum(float(tap) * rows[i:i + height] for i, tap in enumerate(down))
-        return response
+        padded = self.pad(image)
+
+        def term(along: Array, down: Array) -> Array:
+            rows: Array = sum(float(tap) * padded[:, i:i + width] for i, tap in enumerate(along))
+            return sum(float(tap) * rows[i:i + height] for i, tap in enumerate(down))
+
+        return term(self.d, self.g) + term(self.g, self.d)
 
     def error(self, result: Array, expected: Array) -> float:
         """The largest difference, as a share of the sum of |H|."""

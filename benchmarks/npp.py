@@ -1,4 +1,4 @@
-"""The NPP functions that the benchmark calls, on CuPy arrays and the default stream."""
+"""The NPP functions that the benchmark calls, on PyTorch tensors and the default stream."""
 
 import ctypes
 import os
@@ -42,11 +42,11 @@ def load(name: str) -> ctypes.CDLL:
 
 
 def pointer(array: Array) -> ctypes.c_void_p:
-    return ctypes.c_void_p(array.data.ptr)
+    return ctypes.c_void_p(array.data_ptr())
 
 
 def plane(image: Array) -> tuple[ctypes.c_void_p, int]:
-    return pointer(image), image.strides[0]
+    return pointer(image), image.stride(0) * image.element_size()
 
 
 def size(image: Array) -> Pair:

@@ -28,7 +28,7 @@ class Request(ctypes.Structure):
 
 
 def address(array: Array) -> int:
-    return int(array.data.ptr if hasattr(array.data, "ptr") else array.ctypes.data)
+    return int(array.data_ptr() if hasattr(array, "data_ptr") else array.ctypes.data)
 
 
 class Product:

@@ -1,6 +1,11 @@
 """Prints tables as Markdown, and keeps the list of results that disagree."""
 
+import sys
 from collections.abc import Mapping
+
+
+def progress(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
 
 
 class Report:
@@ -10,6 +15,7 @@ class Report:
     def check(self, what: str, error: float, tolerance: float) -> None:
         if not error <= tolerance:  # NaN fails too
             self.failures.append(f"{what}: off by {error:.3g}, and {tolerance:.3g} is allowed")
+            progress(self.failures[-1])
 
     @staticmethod
     def table(title: str, columns: Mapping[str, Mapping[str, str]]) -> None:
