@@ -3,22 +3,13 @@
 #include <algorithm>
 
 #include "filters/circles/paint.hpp"
-#include "filters/cpu_rows.hpp"
 #include "kernel/text.hpp"
 
 namespace wg {
-namespace {
 
-// The same work a pixel as the kernels do, so that the two times compare.
-void circles_on_cpu(const Job& job, const CpuRun& run) {
-  const Circles circles = circles_of(job.params);
-  for_each_row(job.size, run, [&](int y) {
-    Texel* out = run.output + std::int64_t{y} * job.size.width;
-    for (int x = 0; x < job.size.width; ++x) {
-      out[x] = on_circle(x, y, circles) ? circle_colour(x, circles) : background(x, y, job.size);
-    }
-  });
-}
+void circles_on_cpu(const Job& job, const CpuRun& run);
+
+namespace {
 
 PixelMath work_out(const Job& job, const std::uint8_t* /*rgba*/, Point at) {
   const Circles circles = circles_of(job.params);
