@@ -100,8 +100,12 @@ vec3 ramp(float share) {
   return mix(ramp_colours[below], ramp_colours[below + 1], share * 3.0 - float(below));
 }
 
-vec3 tinted(vec3 shown, Cell cell) {
-  if (cell.state >= idle_right) return idle_colours[cell.state - idle_right];
+vec3 tinted(vec3 shown, Cell cell, vec2 position) {
+  if (cell.state >= idle_right) {
+    // Hatched beside an overlay, which uses the same colours for other things.
+    bool dark = overlay != none && (int((position.x + position.y) / (4.0 * unit)) & 1) == 0;
+    return idle_colours[cell.state - idle_right] * (dark ? 0.3 : 1.0);
+  }
   if (overlay == none) return grid ? 0.8 * shown : shown;
   vec3 gray = vec3(dot(shown, vec3(0.299, 0.587, 0.114)));
   if (overlay == sms) {
@@ -124,7 +128,7 @@ vec3 outlined(vec3 shown, Cell cell, vec2 position, vec2 towards, bool block_lin
   Cell other = cell_at(position - towards * unit);
   if (cell.state == untraced || other.state == untraced) return shown;
   if (warp_lines && (other.block != cell.block || other.thread >> 5 != cell.thread >> 5)) {
-    return overlay == none ? mix(shown, vec3(1.0), 0.6) : 0.35 * shown;
+    return overlay == none ? mix(shown, vec3(1.0), thread_lines ? 0.7 : 0.35) : 0.35 * shown;
   }
   return thread_lines && other.thread != cell.thread ? mix(shown, vec3(0.5), 0.5) : shown;
 }
@@ -138,7 +142,7 @@ void main() {
     bool on_picture = within(pixel_at(position), result_size);
     if (cell.block != 0u && (on_picture || (grid && cell.state >= idle_right))) {
       if (on_picture && cell.state >= idle_right) cell.state = untraced;
-      shown = tinted(shown, cell);
+      shown = tinted(shown, cell, position);
       shown = outlined(shown, cell, position, vec2(1.0, 0.0), block_lines.x != 0);
       shown = outlined(shown, cell, position, vec2(0.0, 1.0), block_lines.y != 0);
     }

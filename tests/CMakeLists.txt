@@ -14,3 +14,6 @@ endfunction()
 
 warpglass_test(kernels wg_filters wg_analysis wg_gpu)
 include(image/tests.cmake)
+warpglass_test(analysis wg_pipeline)
+warpglass_test(scene wg_scene)
+warpglass_test(pipeline wg_pipeline)

@@ -10,7 +10,7 @@ namespace {
 
 void report_damage(const Work& work, const Rendered& rendered) {
   for (const Fault& fault : rendered.faults) warn(describe(fault));
-  if (!rendered.missed.empty()) warn(rendered.missed);
+  if (rendered.missed) warn(rendered.missed->text);
   for (std::size_t i = 0; i < damage_kinds.size(); ++i) {
     if (rendered.damage.at(i) == 0) continue;
     warn(grouped(rendered.damage.at(i)) + " pixels " + damage_kinds.at(i).name);

@@ -48,6 +48,11 @@ void open_step(const Document& document, const SceneFlags& flags, Arguments& arg
   if (document.is_lesson) arguments.lesson = document;
 }
 
+/// Bright enough for a projector, with the input beside the result.
+Scene opening_scene() {
+  return {{.params = {{{"sigma", 3.0}, {"gain", 12.0}}}}, {.compare = Compare::Wipe, .wipe = 0.38}};
+}
+
 template <class Owner>
 void set_fields(const std::vector<Field<Owner>>& fields, const SceneFlags& flags, Owner& owner) {
   for (const Field<Owner>& field : fields) {
@@ -98,6 +103,9 @@ void apply_scene_flags(const SceneFlags& flags, Arguments& arguments) {
   set_fields(view_fields(), flags, scene.view);
   if (!arguments.images.empty()) scene.setup.source.image = arguments.images.front();
   warn_of_idle_flags(flags, arguments);
+  if (arguments.command == Command::Window && flags.files.empty() && flags.values.empty()) {
+    scene = opening_scene();
+  }
 }
 
 }  // namespace wg

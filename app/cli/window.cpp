@@ -133,7 +133,8 @@ class Application {
     if (screen_.why_no_interop().empty()) why.clear();
     const bool copies =
         results.shown && results.shown->rendered.engine == Engine::Gpu && !results.shown->interop;
-    if (copies && why != screen_.why_no_interop()) {
+    // Interop also ends when CUDA does, and that has a message of its own.
+    if ((copies || !screen_.interop_has_worked()) && why != screen_.why_no_interop()) {
       why = screen_.why_no_interop();
       explain("Using the host-copy route. " + why);
     }

@@ -29,6 +29,7 @@ class GlScreen final : public Screen {
   int revision() const { return revision_; }
   /// The cause and the cure; empty unless interop has been tried and has failed.
   const std::string& why_no_interop() const { return why_no_interop_; }
+  bool interop_has_worked() const { return interop_has_worked_; }
   /// The machine's, lowered to what a buffer texture can hold.
   static ImageLimits limits();
 

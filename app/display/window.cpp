@@ -111,11 +111,12 @@ void Window::listen() {
   };
   glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int mods) {
     WindowEvents& events = note(window);
-    const std::string name = action == GLFW_RELEASE ? "" : key_name(key, scancode, mods);
+    events.repeating = action == GLFW_REPEAT;
+    const std::string name = action == GLFW_PRESS ? key_name(key, scancode, mods) : "";
     if (!name.empty()) events.keys.push_back(name);
   });
   glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned letter) {
-    if (letter <= ' ' || letter > '~') return;
+    if (letter <= ' ' || letter > '~' || note(window).repeating) return;
     note(window).keys.emplace_back(1, static_cast<char>(std::toupper(static_cast<int>(letter))));
   });
   glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {

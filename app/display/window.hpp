@@ -15,7 +15,8 @@ namespace wg {
 struct WindowEvents {
   std::vector<std::string> keys;  ///< "G", "?", "Ctrl+S", "PageDown"
   std::vector<std::string> dropped;
-  bool any = false;  ///< the mouse and the window's own changes count too
+  bool repeating = false;  ///< a held key counts once, or it would skip slides and flick switches
+  bool any = false;        ///< the mouse and the window's own changes count too
 };
 
 /// The one window, with a current OpenGL 3.3 core context. Throws `DisplayError`.

@@ -23,7 +23,7 @@ DamageCounts mark_damage(std::span<const Damage> damage, Texel* pixels) {
   return counts;
 }
 
-std::string describe_first_missed(const Work& work, std::span<const Damage> damage) {
+std::optional<Missed> describe_first_missed(const Work& work, std::span<const Damage> damage) {
   const auto index =
       static_cast<int>(std::ranges::find(damage, Damage::Unwritten) - damage.begin());
   if (index == std::ssize(damage)) return {};
@@ -38,11 +38,14 @@ std::string describe_first_missed(const Work& work, std::span<const Damage> dama
   const bool swapped = block != Point{pixel.x / shape.block.width, pixel.y / shape.block.height};
   const Point index_needed = swapped ? Point{pixel.y, pixel.x} : pixel;
   const Point thread{index_needed.x % shape.block.width, index_needed.y % shape.block.height};
-  return "Line " + std::to_string(store - lines.begin() + 1) + " never writes byte " +
-         std::to_string(std::int64_t{4} * index) + " of output, pixel " + to_text(pixel) +
-         ": that takes block " + to_text(block) + " thread " + to_text(thread) +
-         (shape.grid.contains(block) ? ", which never ran."
-                                     : ", and the grid is only " + to_text(shape.grid) + ".");
+  const auto line = static_cast<int>(store - lines.begin()) + 1;
+  return Missed{
+      line,
+      "Line " + std::to_string(line) + " never writes byte " +
+          std::to_string(std::int64_t{4} * index) + " of output, pixel " + to_text(pixel) +
+          ": that takes block " + to_text(block) + " thread " + to_text(thread) +
+          (shape.grid.contains(block) ? ", which never ran."
+                                      : ", and the grid is only " + to_text(shape.grid) + ".")};
 }
 
 }  // namespace wg

@@ -25,8 +25,12 @@ using DamageCounts = std::array<std::int64_t, damage_kinds.size()>;
 /// Fills the unwritten pixels with their colour, and tints the other damaged ones.
 DamageCounts mark_damage(std::span<const Damage> damage, Texel* pixels);
 
-/// The first unwritten pixel, its bytes, the thread that it lacks and the line of the store.
-/// Empty where every pixel was written.
-std::string describe_first_missed(const Work& work, std::span<const Damage> damage);
+struct Missed {
+  int line = 0;  ///< of the store
+  std::string text;
+};
+
+/// The first unwritten pixel, its bytes and the thread that it lacks, if there is one.
+std::optional<Missed> describe_first_missed(const Work& work, std::span<const Damage> damage);
 
 }  // namespace wg

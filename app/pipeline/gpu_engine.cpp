@@ -88,13 +88,18 @@ Transfers GpuEngine::transfers(const Work& work) {
 }
 
 const Ceilings& GpuEngine::ceilings() {
-  if (!ceilings_) {
-    constexpr std::size_t bytes = std::size_t{128} << 20;
-    const Allocation from = device_.allocate(bytes);
-    const Allocation to = device_.allocate(bytes);
-    warm_key_.clear();
-    ceilings_ = {2e-6 * bytes / median_copy_ms(device_, to.get(), from.get(), bytes, 15),
-                 device_.measure_gflops()};
+  for (std::size_t bytes = std::size_t{128} << 20; !ceilings_; bytes /= 8) {
+    try {
+      const Allocation from = device_.allocate(bytes);
+      const Allocation to = device_.allocate(bytes);
+      warm_key_.clear();
+      ceilings_ = {2e-6 * static_cast<double>(bytes) /
+                       median_copy_ms(device_, to.get(), from.get(), bytes, 15),
+                   device_.measure_gflops()};
+    } catch (const GpuError& error) {
+      // A card that is short of memory has a small L2 cache too.
+      if (error.kind != GpuError::Kind::OutOfMemory || bytes <= std::size_t{16} << 20) throw;
+    }
   }
   return *ceilings_;
 }

@@ -19,7 +19,11 @@ std::string read_cpu_name() {
   for (std::string line; std::getline(info, line);) {
     const std::size_t colon = line.find(": ");
     if (!line.starts_with("model name") || colon == std::string::npos) continue;
-    if (const std::string name = line.substr(colon + 2); name != "unknown") return name;
+    std::string name = line.substr(colon + 2, line.find(" @") - colon - 2);
+    for (const std::string_view mark : {"(R)", "(R)", "(TM)"}) {
+      if (const auto at = name.find(mark); at != std::string::npos) name.erase(at, mark.size());
+    }
+    if (name != "unknown") return name;
   }
   return "CPU";
 }

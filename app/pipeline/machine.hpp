@@ -21,7 +21,7 @@ struct Rendered {
   Engine engine = Engine::Cpu;
   std::vector<Fault> faults;
   DamageCounts damage{};
-  std::string missed;  ///< the first pixel that nothing wrote, in words
+  std::optional<Missed> missed;
 };
 
 /// The three engines, and the choice among them. A `GpuError` passes through to the caller, and

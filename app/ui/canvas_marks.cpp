@@ -121,7 +121,8 @@ void mark_inspected_block(const Workbench& bench, const Inspection& inspection) 
 void draw_canvas_marks(const Workbench& bench) {
   const Results& results = bench.results();
   const Viewport& viewport = bench.viewport;
-  if (results.inspection) {
+  const View& view = bench.scene.view;
+  if (results.inspection && (bench.hovered || view.pixel || view.panel == Panel::Inspect)) {
     if (results.inspection->trace) mark_inspected_block(bench, *results.inspection);
     const Point pixel = results.inspection->pixel;
     Box box = viewport.cover(pixel, pixel);
@@ -129,12 +130,11 @@ void draw_canvas_marks(const Workbench& bench) {
     outline(box, IM_COL32_BLACK, 4);
     outline(box, IM_COL32_WHITE, 2);
   }
-  if (bench.scene.view.grid && results.overlay) {
+  if (view.grid && results.overlay) {
     viewport.shows_values() ? label_threads(bench, *results.overlay)
                             : label_blocks(bench, *results.overlay);
   }
-  if (viewport.shows_values() && bench.scene.view.compare != Compare::Difference)
-    label_values(bench);
+  if (viewport.shows_values() && view.compare != Compare::Difference) label_values(bench);
 }
 
 }  // namespace wg

@@ -47,8 +47,11 @@ Box code_line(std::string_view code, int number, float margin, ImU32 background)
   const float height = theme().fonts.size(Font::Mono);
   const float left = corner.x + margin + 4 * letter;
   const float right = corner.x + ImGui::GetContentRegionAvail().x;
+  // Lines aligned under a far bracket would leave no room.
+  const std::size_t indent = code.find_first_not_of(' ');
+  if (indent != std::string_view::npos && indent > 14) code.remove_prefix(indent - 8);
   const std::size_t depth = std::min<std::size_t>(code.find_first_not_of(' '), 12);
-  const float hanging = left + static_cast<float>(depth + 4) * letter;
+  const float hanging = left + static_cast<float>(depth + 2) * letter;
 
   // A line too long for the pane breaks before the stretch, between spaces, that would not fit.
   std::vector<std::pair<ImVec2, Token>> placed;

@@ -28,7 +28,7 @@ void draw_group(const std::string& group) {
 void draw_help_sheet(Workbench& bench) {
   const int columns =
       std::clamp(static_cast<int>(ImGui::GetContentRegionAvail().x / px(310)), 1, 3);
-  if (ImGui::BeginTable("keys", columns)) {
+  if (ImGui::BeginTable("keys", columns, ImGuiTableFlags_SizingStretchSame)) {
     for (const auto& groups :
          {std::array{"Files", "Kernel"}, {"View", "Panels"}, {"Overlays", "Presenting"}}) {
       ImGui::TableNextColumn();

@@ -67,7 +67,7 @@ void draw_window_values(const Box& box, Extent window, const std::vector<double>
                                      std::sqrt(std::abs(values[i]) / largest))
                              : blend(IM_COL32_BLACK, IM_COL32_WHITE, values[i]);
     fill(cell, colour);
-    if (side >= px(34))
+    if (side >= px(31))
       draw_text(cell.middle(), fixed(values[i], 2), Font::Small, ink_on(colour), {0.5F, 0.5F});
     if (cell.hovered()) ImGui::SetTooltip("%s", fixed(values[i], 6).c_str());
   }
@@ -78,7 +78,7 @@ void draw_arithmetic(const PixelMath& math) {
   if (!math.weights.empty()) {
     const float room = (ImGui::GetContentRegionAvail().x - px(30)) / 2;
     const float width =
-        std::min(room, px(math.window.width == 5 || math.window.height == 1 ? 180 : 114));
+        std::min(room, px(math.window.width == 5 || math.window.height == 1 ? 160 : 96));
     const Box box = reserve(math.window.height == 1 ? px(26) : std::max(width, 1.0F));
     const Box inputs{box.left, box.top, box.left + width, box.bottom};
     draw_window_values(inputs, math.window, math.inputs, false);

@@ -88,7 +88,7 @@ void draw_layout(Workbench& bench) {
   const bool has_code =
       panel == Panel::Source || panel == Panel::Compare || panel == Panel::Mistakes;
   const float drawer_width =
-      panel == Panel::None ? 0 : std::min(px(has_code ? 620 : 420), 0.5F * size.x);
+      panel == Panel::None ? 0 : std::min(px(has_code ? 660 : 420), 0.56F * size.x);
   if (panel != Panel::None) draw_drawer(bench, cut_right(rest, drawer_width));
   // In a lesson, the text needs the width more than the controls do.
   const float least_stage = px(bench.lecture ? 560 : 300);

@@ -150,6 +150,7 @@ std::string fill_in_figures(const Workbench& bench, const std::string& words) {
     filled += figure != figures.end() ? figure->second : std::string{words[at]};
     if (figure != figures.end()) at = end;
   }
+  if (words.front() == '{' && filled.starts_with("no ")) filled.front() = 'N';
   return filled;
 }
 

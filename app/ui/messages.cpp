@@ -46,9 +46,8 @@ void draw_notices(Notices& notices) {
     const Notice& notice = notices.shown()[i];
     begin_message();
     const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - px(24);
-    ImGui::PushTextWrapPos(right - px(6));
-    text(notice.text, Font::Body, notice.is_problem ? colours().warning : 0);
-    ImGui::PopTextWrapPos();
+    paragraph(notice.text, Font::Body, notice.is_problem ? colours().warning : 0,
+              right - ImGui::GetCursorPosX() - px(6));
     ImGui::SameLine(right);
     if (button("dismiss:" + std::to_string(i), "×", "Dismiss  (Esc)", false, px(24)))
       return notices.dismiss(i);

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <set>
 
 #include "filters/registry.hpp"
 #include "filters/sources.hpp"
@@ -29,10 +29,16 @@ void draw_faulty_source(const Shown& shown) {
   const KernelSource& source = source_of(shown.work->outline.front().kernel);
   heading(source.file);
   ImGui::BeginChild(source.file.c_str(), {0, std::max(ImGui::GetContentRegionAvail().y, px(160))});
+  std::set<int> faulty;
+  for (const Fault& fault : shown.rendered.faults) faulty.insert(fault.site.line);
+  if (shown.rendered.missed) faulty.insert(shown.rendered.missed->line);
+  // Until the user takes over, the last faulty line is kept in view.
+  bool& scrolled = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("scrolled"));
+  scrolled = scrolled || ImGui::IsWindowHovered();
   for (int number = 1; number <= std::ssize(source.lines); ++number) {
-    const bool faulty = std::ranges::any_of(
-        shown.rendered.faults, [&](const Fault& fault) { return fault.site.line == number; });
-    code_line(source.lines[number - 1], number, 0, faulty ? faded(colours().warning, 0.25F) : 0);
+    code_line(source.lines[number - 1], number, 0,
+              faulty.contains(number) ? faded(colours().warning, 0.25F) : 0);
+    if (!scrolled && !faulty.empty() && number == *faulty.rbegin()) ImGui::SetScrollHereY(0.9F);
   }
   ImGui::EndChild();
 }
@@ -61,8 +67,7 @@ void draw_mistakes(Workbench& bench) {
     paragraph(work.refusal + " No thread ran.", Font::Body, colours().warning);
   for (const Fault& fault : shown.rendered.faults)
     paragraph(describe(fault), Font::Body, colours().warning);
-  if (!shown.rendered.missed.empty())
-    paragraph(shown.rendered.missed, Font::Body, colours().warning);
+  if (shown.rendered.missed) paragraph(shown.rendered.missed->text, Font::Body, colours().warning);
   if (shown.rendered.faults.empty() && shown.rendered.damage == DamageCounts{}) {
     paragraph("Nothing: this size and block hide the mistake.");
   }

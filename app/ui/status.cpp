@@ -26,6 +26,7 @@ std::string status_json(const Workbench& bench, std::int64_t frame, bool at_rest
   Json json{{"frame", frame},
             {"settled", results.settled && at_rest},
             {"text", theme().shown_text},
+            {"scrolling", theme().scrolling},
             {"problems", bench.notices.problems()},
             {"origin", {origin.x, origin.y}},
             {"zoom", viewport.zoom},

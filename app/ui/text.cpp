@@ -1,6 +1,7 @@
 #include "ui/text.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace wg {
 namespace {
@@ -8,6 +9,49 @@ namespace {
 void note_text(std::string_view words) {
   theme().fonts.need(words);
   theme().shown_text.append(words).push_back('\n');
+}
+
+void put_text(const std::string& words, Font font, ImU32 colour) {
+  const UsingFont using_font(font);
+  ImGui::PushStyleColor(ImGuiCol_Text, colour != 0 ? colour : colours().text);
+  ImGui::TextUnformatted(words.data(), words.data() + words.size());
+  ImGui::PopStyleColor();
+}
+
+bool continues_letter(char byte) {
+  return (byte & 0xc0) == 0x80;
+}
+
+/// Breaks at spaces, and within a word only where it fills a line. Dear ImGui's own wrapping also
+/// breaks after a point or a comma, and so splits numbers.
+std::string wrapped(std::string_view words, Font font, float width) {
+  std::string lines;
+  std::size_t space = std::string::npos;  // the last one on this line
+  float used = 0;
+  float used_at_space = 0;
+  for (std::size_t at = 0, end = 0; at < words.size(); at = end) {
+    for (end = at + 1; end < words.size() && continues_letter(words[end]);) ++end;
+    const std::string_view letter = words.substr(at, end - at);
+    const float advance =
+        theme()
+            .fonts.get(font)
+            ->CalcTextSizeA(theme().fonts.size(font), FLT_MAX, 0, &words[at], words.data() + end)
+            .x;
+    if (letter == "\n") {
+      used = 0;
+      space = std::string::npos;
+    } else if (letter == " ") {
+      space = lines.size();
+      used_at_space = used + advance;
+    } else if (used > 0 && used + advance > width + 1) {
+      space == std::string::npos ? lines.push_back('\n') : void(lines[space] = '\n');
+      used =
+          std::exchange(space, std::string::npos) == std::string::npos ? 0 : used - used_at_space;
+    }
+    lines += letter;
+    used += advance;
+  }
+  return lines;
 }
 
 }  // namespace
@@ -21,18 +65,14 @@ UsingFont::UsingFont(Font font) {
 }
 
 void text(std::string_view words, Font font, ImU32 colour) {
-  if (words.empty()) words = " ";
   note_text(words);
-  const UsingFont using_font(font);
-  ImGui::PushStyleColor(ImGuiCol_Text, colour != 0 ? colour : colours().text);
-  ImGui::TextUnformatted(words.data(), words.data() + words.size());
-  ImGui::PopStyleColor();
+  put_text(std::string(words), font, colour);
 }
 
-void paragraph(std::string_view words, Font font, ImU32 colour) {
-  ImGui::PushTextWrapPos(0);
-  text(words, font, colour);
-  ImGui::PopTextWrapPos();
+void paragraph(std::string_view words, Font font, ImU32 colour, float width) {
+  note_text(words);
+  put_text(wrapped(words, font, width > 0 ? width : ImGui::GetContentRegionAvail().x), font,
+           colour);
 }
 
 void remark(std::string_view words) {
@@ -71,9 +111,7 @@ void tooltip(std::string_view words) {
     look.tooltip_since = ImGui::GetTime();
   } else if (!waiting) {
     ImGui::BeginTooltip();
-    ImGui::PushTextWrapPos(px(340));
-    text(words);
-    ImGui::PopTextWrapPos();
+    paragraph(words, Font::Body, 0, px(340));
     ImGui::EndTooltip();
   }
 }
@@ -87,8 +125,9 @@ ImVec2 text_size(std::string_view words, Font font) {
 std::string fitted(std::string words, Font font, float width) {
   for (char& letter : words) letter = letter == '\n' ? ' ' : letter;
   if (text_size(words, font).x <= width) return words;
+  words.resize(std::min<std::size_t>(words.size(), 600));  // no line is longer
   while (!words.empty() && text_size(words + "…", font).x > width) {
-    while (words.size() > 1 && (words.back() & 0xc0) == 0x80) words.pop_back();
+    while (words.size() > 1 && continues_letter(words.back())) words.pop_back();
     words.pop_back();
   }
   return words + "…";

@@ -14,8 +14,8 @@ class UsingFont {
 
 /// A colour of 0 is the usual one.
 void text(std::string_view words, Font font = Font::Body, ImU32 colour = 0);
-/// Wrapped at the window's edge.
-void paragraph(std::string_view words, Font font = Font::Body, ImU32 colour = 0);
+/// Wrapped at `width`, or else at the pane's edge.
+void paragraph(std::string_view words, Font font = Font::Body, ImU32 colour = 0, float width = 0);
 /// A small, dim paragraph.
 void remark(std::string_view words);
 void heading(std::string_view words);

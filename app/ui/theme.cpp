@@ -27,6 +27,7 @@ Theme& theme() {
 bool Theme::prepare(float new_scale, float density, bool light) {
   controls.clear();
   shown_text.clear();
+  scrolling.clear();
   const Colours& wanted = light ? light_colours : dark;
   if (new_scale != scale || wanted.panel != colours.panel) {
     scale = new_scale;

@@ -29,7 +29,8 @@ class Theme {
   /// Where each control was drawn in this frame, and the text shown: for the status file.
   std::map<std::string, ImVec4> controls;
   std::string shown_text;
-  std::string tooltip;  ///< the one that the mouse rests on, and since when
+  std::vector<std::string> scrolling;  ///< panes whose contents do not fit
+  std::string tooltip;                 ///< the one that the mouse rests on, and since when
   double tooltip_since = 0;
 
  private:

@@ -60,6 +60,7 @@ Pane::~Pane() {
   const ImVec2 corner = ImGui::GetWindowPos();
   const ImVec2 size = ImGui::GetWindowSize();
   theme().controls[id_] = {corner.x, corner.y, size.x, size.y};
+  if (ImGui::GetScrollMaxY() > 1) theme().scrolling.emplace_back(id_);
   ImGui::End();
 }
 

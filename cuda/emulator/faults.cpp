@@ -2,6 +2,8 @@
 
 #include <sstream>
 
+#include "kernel/text.hpp"
+
 namespace wg {
 
 void merge_fault(std::vector<Fault>& faults, const Fault& fault) {
@@ -38,7 +40,7 @@ std::string describe(const Fault& fault) {
       text << ", which another thread has already written";
       break;
   }
-  if (fault.count > 1) text << " (" << fault.count << " such accesses)";
+  if (fault.count > 1) text << " (" << grouped(fault.count) << " such accesses)";
   text << '.';
   return text.str();
 }

@@ -1,0 +1,87 @@
+"""Measures the real window: python3 tests/app/measure_window.py PROGRAM FOLDER [WxH].
+
+Drops a JPEG of that size, drags sigma under `tuned`, then hovers with an overlay on. It uses the
+current DISPLAY, leaves screenshots in FOLDER and asserts nothing: speed is no test.
+"""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from desktop import App
+
+
+def gpu_mib():
+    query = ["nvidia-smi", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
+    try:
+        return int(subprocess.check_output(query).split()[0])
+    except OSError:
+        return 0
+
+
+def drag_sigma(app):
+    """To and fro between sigma 0.3 and about 3.7, which is K = 31."""
+    left, top = app.corner()
+    (start, y), (end, _) = app.place_of("sigma", 0.02), app.place_of("sigma", 0.44)
+    app.hover(start, y)
+    app.button(True)
+    changes_ms = []
+    for x in np.tile(np.r_[np.arange(start, end), np.arange(end, start, -1)], 3):
+        app.move(left + x, top + y)
+        time.sleep(0.006)
+        changes_ms.append(app.status()["change_ms"])
+    status = app.button(False)
+    return {"change_ms": np.median(changes_ms), "worst_change_ms": max(changes_ms[40:]),
+            **{key: status[key] for key in ("route", "frames_a_second", "frame_ms")}}
+
+
+def hover_ms(app, width, height):
+    """From the mouse's move to the frame that shows that block."""
+    left, top = app.corner()
+    times_ms = []
+    for share in np.linspace(0.1, 0.6, 12):
+        old = app.status().get("inspected")
+        x, y = app.place_of_pixel(width * share, height * (0.9 - share / 2))
+        start = time.perf_counter()
+        app.move(left + x, top + y)
+        app.wait(lambda status: status.get("inspected") != old)
+        times_ms.append(1000 * (time.perf_counter() - start))
+    return {"median": np.median(times_ms), "worst": max(times_ms)}
+
+
+def main(program, folder, size="3840x2160"):
+    program, folder = str(Path(program).resolve()), Path(folder).resolve()
+    width, height = map(int, size.split("x"))
+    subprocess.run([program, "render", "--filter", "original", "--pattern", "showcase", "--engine",
+                    "cpu", "--size", "3840x2160", "-o", folder / "photo.ppm"], check=True)
+    Image.open(folder / "photo.ppm").resize((width, height)).save(folder / "lake.jpg", quality=95)
+    app = App(program, folder, "--variant", "tuned", "--gain", 12, "--size", "64x64")
+    app.settle()
+    idle_mib = gpu_mib()
+    app.drop(folder / "lake.jpg")
+    app.settle(lambda status: "lake" in status["shown"])
+    report = drag_sigma(app)
+    app.type_into("sigma", "3.8")
+    app.key("w")
+    app.settle()
+    report["gpu_bytes_a_pixel"] = (gpu_mib() - idle_mib) * 2**20 / (width * height)
+    app.hover(1, 1)
+    time.sleep(5)
+    report["kernel_ms"] = app.status()["kernel_ms"]
+    Image.fromarray(app.screenshot()).save(folder / f"window-{size}.png")
+    app.key("w")
+    app.key("m")
+    for variant in ("tuned", "shared-tile"):
+        app.choose("variant", variant)
+        app.wait(lambda status: variant in status["shown"])
+        report[f"hover_ms {variant}"] = hover_ms(app, width, height)
+    print(json.dumps(report), "exit", app.quit())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,79 @@
+"""Walks every step of every lesson. WARPGLASS_SHOTS names a folder for a picture of each."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+LESSONS = sorted((Path(__file__).resolve().parents[2] / "assets/lessons").glob("*.json"))
+TIME = re.compile(r"\d (µs|ms)\b")
+
+
+def card_text(status, step):
+    """What the lesson card shows in place of the step's own texts."""
+    shown = []
+    for source in (step.get(key, "") for key in ("text", "question", "answer")):
+        pattern = ".+".join(map(re.escape, re.split(r"\{[a-z.-]+\}", source)))
+        found = re.search(f"^{pattern}$", status["text"], re.MULTILINE)
+        assert found or not source, f"not on screen: {source}"
+        shown.append(found.group() if source else "")
+    return " ".join(shown)
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_every_step_shows_its_scene_and_its_figures(start, has_gpu, path):
+    steps = json.loads(path.read_text())["steps"]
+    app = start("--lesson", path.stem.split("-", 1)[1], "--present")
+    for number, step in enumerate(steps, 1):
+        status = app.wait(lambda status: status["lesson"]["step"] == number)
+        if "question" in step:
+            status = app.settle()
+            assert status["lesson"]["asking"] and not TIME.search(status["text"])
+            app.key("PageDown")
+        status = app.settle(lambda status: not status["lesson"]["asking"])
+        if folder := os.environ.get("WARPGLASS_SHOTS"):
+            Image.fromarray(app.screenshot()).save(f"{folder}/{path.stem}-{number}.png")
+        text = card_text(status, step)
+        assert not re.search(r"[{…]|needs a GPU|cpu engine|hidden", text), text
+        assert ("recorded" in text) == (not has_gpu and bool(re.search(
+            r"\{(time|verdict|copies|pinned|speed-up|fastest)", json.dumps(step)))), text
+        assert status["shown"].split()[1] == step["scene"].get("mistake", step["scene"].get("variant"))
+        assert "lesson" not in status["scrolling"], "the text does not fit its card"
+        assert status["problems"] == 0, app.errors()
+        app.key("PageDown")
+    assert app.status()["lesson"]["at_end"]
+
+
+def test_back_returns_to_the_step_before_with_its_answer(start):
+    app = start("--lesson", "one-thread", "--step", 4)
+    app.settle()
+    app.key("PageUp")
+    assert app.shows("rounded up to 5x4 blocks. That makes 5,120 threads, and 408")
+
+
+def test_the_menu_opens_a_lesson_and_the_card_leaves_it(start):
+    app = start("--size", "76x62")
+    app.click("lessons")
+    app.click("lesson:mistakes")
+    app.settle(lambda status: status["engine"] == "emulator")
+    assert "lesson" not in app.click("close-lesson")
+
+
+def test_a_lecturer_adds_steps_and_keeps_the_files_comments(start, tmp_path):
+    lesson = tmp_path / "mine.json"
+    lesson.write_text('// week 3\n{"steps": [{"text": "100% {odd} ##", "scene": {"size": "8x8"}}]}')
+    app = start(lesson)
+    app.shows("100% {odd} ##")
+    app.key("2")
+    app.key("Ctrl+l")
+    app.click("dialog-text")
+    app.type("It takes {grid} blocks")
+    app.click("dialog-accept")
+    app.shows("It takes 1x1 blocks")
+    comment, rest = lesson.read_text().split("\n", 1)
+    assert comment == "// week 3"
+    assert json.loads(rest)["steps"][1]["scene"] == {
+        "filter": "grayscale", "variant": "pixel", "size": "8x8"}

@@ -1,0 +1,154 @@
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <random>
+
+#include "scene/command_text.hpp"
+#include "scene/document.hpp"
+#include "scene/fields.hpp"
+#include "scene/values.hpp"
+
+namespace wg {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+Scene parse(const std::string& text) {
+  return parse_document(text, "s.json", "folder").steps.front().scene;
+}
+
+std::string error_of(const std::string& text) {
+  try {
+    parse(text);
+  } catch (const DocumentError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+class Files : public testing::Test {
+ protected:
+  void SetUp() override { fs::create_directories(folder / "scenes"); }
+  void TearDown() override { fs::remove_all(folder); }
+  const fs::path folder =
+      fs::temp_directory_path() / ("warpglass-scene-" + std::to_string(getpid()));
+};
+
+template <class Owner>
+void set_at_random(const std::vector<Field<Owner>>& fields, Owner& owner, std::mt19937& random) {
+  for (const Field<Owner>& field : fields) {
+    const ParamSpec& spec = field.spec;
+    if (random() % 2 == 0 || spec.name == "variant") continue;
+    const double real =
+        std::uniform_real_distribution(spec.min, std::min(spec.max, 4096.0))(random);
+    const int whole = static_cast<int>(real) | (spec.odd ? 1 : 0);
+    const std::array<Value, 5> values{
+        random() % 2 == 0, whole, real,
+        spec.choices.empty() ? "" : spec.choices[random() % spec.choices.size()], Extent{whole, 3}};
+    field.set(owner, values.at(spec.initial.index()));
+  }
+}
+
+TEST_F(Files, EverySceneComesBackWhole) {
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 100; ++trial) {
+    Scene scene;
+    set_at_random(setup_fields(), scene.setup, random);
+    set_at_random(view_fields(), scene.view, random);
+    if (trial % 2 == 0) set_at_random(setup_fields(), scene.a.emplace(), random);
+    save_scene(folder / "s.json", scene);
+    const Document document = load_document(folder / "s.json");
+    ASSERT_TRUE(document.steps.front().scene == scene) << read_document_text(folder / "s.json");
+    EXPECT_TRUE(document.warnings.empty());
+  }
+}
+
+TEST_F(Files, AnImagePathIsRelativeToTheFile) {
+  save_scene(folder / "scenes/s.json", {{.source = {folder / "café 写真.png"}}});
+  EXPECT_THAT(read_document_text(folder / "scenes/s.json"), HasSubstr("\"../café 写真.png\""));
+  fs::rename(folder / "scenes", folder / "moved");
+  EXPECT_EQ(load_document(folder / "moved/s.json").steps[0].scene.setup.source.image,
+            folder / "moved/../café 写真.png");
+}
+
+TEST_F(Files, AnAddedStepLeavesTheRestOfTheLessonAlone) {
+  const std::string head =
+      "\xef\xbb\xbf{ // ] }\r\n\"steps\": [{\"text\": \"}]\\\"\", \"scene\": {}}";
+  const std::string tail = " /* last */ ],\r\n\"mine\": [{}] }";
+  std::ofstream(folder / "l.json") << head << tail;
+  append_step(folder / "l.json", {.text = "new", .scene = {{.filter = "circles"}}});
+  const std::string text = read_document_text(folder / "l.json");
+  EXPECT_TRUE(text.starts_with(head) && text.ends_with(tail)) << text;
+  EXPECT_EQ(load_document(folder / "l.json").steps.at(1).scene.setup.filter, "circles");
+}
+
+TEST_F(Files, AStepIsNotAddedToAScene) {
+  save_scene(folder / "s.json", {});
+  EXPECT_THROW(append_step(folder / "s.json", {}), DocumentError);
+  EXPECT_FALSE(load_document(folder / "s.json").is_lesson);
+}
+
+// Whatever else changes, this text must go on meaning this.
+TEST(Document, ReadsVersionOne) {
+  const Scene scene = parse(R"({"version": 1, "image": "a.png", "filter": "log", "variant": "naive",
+      "block": "32x8", "engine": "cpu", "route": "host-copy", "sigma": 2.5, "kernel-size": 9,
+      "zero-sum": false, "a": {"filter": "circles", "size": "64x32", "tile": "4x8"},
+      "canvas": {"zoom": 2, "centre-x": 5, "centre-y": 6, "compare": "wipe", "wipe": 0.25,
+      "grid": true, "overlay": "memory", "pass": 1, "branch": 2, "pixel": "3,4", "panel": "race",
+      "timing": "off"}})");
+  const wg::Setup b{"log",
+                    "naive",
+                    "",
+                    Extent{32, 8},
+                    {{{"sigma", 2.5}, {"kernel-size", 9}, {"zero-sum", false}}},
+                    {"folder/a.png"},
+                    EngineChoice::Cpu,
+                    Route::HostCopy};
+  const wg::Setup a{.filter = "circles",
+                    .params = {{{"tile", Extent{4, 8}}}},
+                    .source = {.size = Extent{64, 32}}};
+  const View view{2, 5, 6,           Compare::Wipe, 0.25,       true, Overlay::Memory,
+                  1, 2, Point{3, 4}, Panel::Race,   Timing::Off};
+  EXPECT_TRUE((scene == Scene{b, view, a}));
+}
+
+TEST(Document, TakesWhatPeopleType) {
+  const Document document = parse_document(
+      "\xef\xbb\xbf{\r\n// mine\r\n\"sigma\": \"1,5\", \"block\": [8, 4], \"filter\": \"LoG\", "
+      "\"sigam\": 2}",
+      "s.json", "");
+  EXPECT_EQ(document.steps[0].scene.setup.params.get<double>("sigma"), 1.5);
+  EXPECT_EQ(document.steps[0].scene.setup.block, (Extent{8, 4}));
+  EXPECT_THAT(document.warnings, testing::ElementsAre(HasSubstr("sigam")));
+}
+
+TEST(Document, AnErrorNamesTheFileTheKeyAndTheCause) {
+  EXPECT_EQ(error_of(R"({"a": {"sigma": 9}})"),
+            "s.json: a.sigma: \"9\" is not allowed; use a number from 0.3 to 8");
+  EXPECT_THAT(error_of(R"({"kernel-size": 4})"), HasSubstr("an odd number from 3 to 63"));
+  EXPECT_THAT(error_of(R"({"steps": [{"scene": {"canvas": 3}}]})"),
+              HasSubstr("steps[0].scene.canvas"));
+  EXPECT_THAT(error_of(R"({"filter": "circles", "variant": "naive"})"),
+              HasSubstr("raster or tiled"));
+  EXPECT_THAT(error_of(R"({"version": 2})"), HasSubstr("newer warpglass"));
+  EXPECT_THAT(error_of("{\n\"sigma\": }"), HasSubstr("line 2"));
+  EXPECT_THAT(error_of(std::string(5000, '[')), HasSubstr("nested"));
+  EXPECT_THAT(error_of(""), HasSubstr("empty"));
+}
+
+TEST(Document, TheBuiltInLessonsHaveNoUnknownKeys) {
+  EXPECT_EQ(built_in_lessons().size(), 8U);
+  for (const Document& lesson : built_in_lessons())
+    EXPECT_THAT(lesson.warnings, testing::IsEmpty());
+}
+
+TEST(CommandText, QuotesAndLeavesOutOtherFiltersParameters) {
+  const Scene scene{{.params = {{{"sigma", 2.5}, {"period", 7}}}, .source = {"/a b/it's.png"}},
+                    {.centre_x = -3}};
+  EXPECT_EQ(command_text(scene),
+            "warpglass '/a b/it'\\''s.png' --filter log --sigma 2.5 --centre-x=-3");
+}
+
+}  // namespace
+}  // namespace wg
