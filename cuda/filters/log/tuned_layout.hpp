@@ -37,13 +37,14 @@ struct Strip {
   static constexpr int shared_bytes = (input_floats + batch * width) * sizeof(float);
   static_assert(halo <= margin && 2 * halo <= threads);
 
-  /// Each strip takes in 2 R rows before its first output. Where arithmetic sets the time, strips
-  /// are therefore as tall as lets all blocks run at once. Where memory does, short strips win: the
+  /// Each strip takes in 2 R rows before its first output, so strips are as tall as lets all blocks
+  /// run at once. The smallest filters have arithmetic to spare and take short strips instead: the
   /// running blocks then work on one band of the image, which suits DRAM.
   static int height(Extent size, int sm_count) {
     const int strips_down = std::max(sm_count * blocks_an_sm / divide_up(size.width, width), 1);
     const int one_wave = std::max({divide_up(size.height, strips_down), radius, 8});
-    return radius <= 4 ? std::min(one_wave, 6 * radius) : one_wave;
+    const int short_strip = (size.width % columns == 0 ? 10 : 14) * radius;  // by measurement
+    return radius <= 2 ? std::min(one_wave, short_strip) : one_wave;
   }
 };
 
