@@ -18,6 +18,7 @@ endforeach()
 
 add_subdirectory(cuda)
 add_subdirectory(app)
+include(cmake/install.cmake)
 
 if(WARPGLASS_BENCHMARKS)
   add_subdirectory(benchmarks)

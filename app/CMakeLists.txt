@@ -1,6 +1,6 @@
-include(image/image.cmake)
 set(assets ${PROJECT_SOURCE_DIR}/assets)
 
+include(image/image.cmake)
 warpglass_library(scene wg_image wg_filters nlohmann_json::nlohmann_json)
 file(GLOB lessons CONFIGURE_DEPENDS ${assets}/lessons/*.json)
 warpglass_embed(wg_scene lesson_files "" ${lessons})
@@ -18,9 +18,9 @@ warpglass_embed(wg_ui font_files "" ${WARPGLASS_FONTS})
 warpglass_library(cli wg_ui wg_display CLI11::CLI11)
 target_compile_definitions(wg_cli PRIVATE WG_VERSION="${PROJECT_VERSION}")
 
-# No pixel passes through these two, and they build much faster so.
-target_compile_options(wg_ui PRIVATE -O1)
-target_compile_options(wg_cli PRIVATE -O1)
+foreach(library wg_scene wg_display wg_ui wg_cli)
+  target_compile_options(${library} PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
+endforeach()
 
 add_executable(warpglass main.cpp)
 target_link_libraries(warpglass PRIVATE wg_cli)

@@ -20,7 +20,7 @@ if(WARPGLASS_CUDA AND WARPGLASS_NVCC)
 endif()
 
 if(NOT WARPGLASS_HAS_CUDA)
-  message(STATUS "No CUDA toolkit in use: building the cpu and emulator engines only")
+  message(NOTICE "No CUDA toolkit in use: building the cpu and emulator engines only")
   return()
 endif()
 

@@ -5,6 +5,8 @@ warpglass_library(emulator wg_kernel Boost::context OpenMP::OpenMP_CXX)
 warpglass_library(gpu wg_kernel)
 warpglass_library(analysis wg_emulator)
 warpglass_library(filters wg_emulator)
+# A filter's names are its own, and the emulator's dialect defines macros.
+set_target_properties(wg_filters PROPERTIES UNITY_BUILD OFF)
 
 # Each .cu file of a filter is compiled once for each Build (kernel/launch.hpp).
 file(GLOB kernel_units CONFIGURE_DEPENDS filters/*/*.cu)

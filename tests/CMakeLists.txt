@@ -6,7 +6,7 @@ function(warpglass_test name)
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
   add_executable(test_${name} ${sources})
   target_include_directories(test_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_compile_options(test_${name} PRIVATE -O1)
+  target_compile_options(test_${name} PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
   target_link_libraries(test_${name} PRIVATE GTest::gmock GTest::gtest_main ${ARGN})
   gtest_discover_tests(test_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
                        DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name})

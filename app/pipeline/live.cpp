@@ -51,15 +51,16 @@ void Live::update(Scene& scene, const Attention& attention) {
   results_.busy_ms = frames_.busy_ms();
   results_.has_picture = results_.wanted && !picture_.progress() && !picture_a_.progress() &&
                          frames_.settled() && (!scene.a || results_.wanted_a);
+  bool tracing = false;
   if (results_.shown) {
     update_times();
     update_surveys(scene);
     update_sm_map(scene.view);
-    update_traces(scene.view, attention);
+    tracing = update_traces(scene.view, attention);
   }
   const bool measuring = (results_.times && !results_.times->complete) || sweep_.running() ||
                          race_.running() || duel_.running() || (sm_probe_ && !results_.sm_map);
-  results_.settled = results_.settled && results_.has_picture && (attention.paused || !measuring);
+  results_.settled = results_.has_picture && !tracing && (attention.paused || !measuring);
 }
 
 WorkPtr Live::keep(Held& held, const Setup& setup, const PicturePtr& picture) {
@@ -84,7 +85,6 @@ void Live::update_works(Scene& scene) {
     results_.wanted_a = keep(a_, *scene.a, picture_a_.update(*scene.a, picture, failure));
   }
   if (!failure.empty()) problems_.push_back(failure);
-  results_.settled = true;
 }
 
 WorkPtr Live::before_work(const Scene& scene) {
@@ -147,7 +147,7 @@ void Live::update_sm_map(const View& view) {
   results_.sm_map = sm_probe_ ? sm_probe_->map() : nullptr;
 }
 
-void Live::update_traces(const View& view, const Attention& attention) {
+bool Live::update_traces(const View& view, const Attention& attention) {
   const WorkPtr& work = results_.shown->work;
   const bool traces = launches(work) && !attention.minimised;
   const int pass = work->pass_index(view.pass);
@@ -182,7 +182,7 @@ void Live::update_traces(const View& view, const Attention& attention) {
   busy = busy || overlay_.busy() || inspection_.busy();
   results_.overlay = overlay_.result();
   results_.inspection = if_of(work, inspection_.result());
-  results_.settled = !busy;
+  return busy;
 }
 
 }  // namespace wg

@@ -81,7 +81,8 @@ class Live {
   WorkPtr before_work(const Scene& scene);
   void update_times();
   void update_surveys(const Scene& scene);
-  void update_traces(const View& view, const Attention& attention);
+  /// True while a trace is still being made.
+  bool update_traces(const View& view, const Attention& attention);
   void update_sm_map(const View& view);
 
   Worker worker_;

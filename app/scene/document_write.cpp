@@ -8,11 +8,11 @@
 namespace wg {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 namespace fs = std::filesystem;
 
 template <class Owner>
-void write_fields(const std::vector<Field<Owner>>& fields, const Owner& owner, Json& json) {
+void write_fields(const std::vector<Field<Owner>>& fields, const Owner& owner, OrderedJson& json) {
   for (const Field<Owner>& field : fields) {
     const std::optional<Value> value = field.get(owner);
     if (!value) continue;
@@ -28,7 +28,7 @@ void write_fields(const std::vector<Field<Owner>>& fields, const Owner& owner, J
   }
 }
 
-void write_setup(const Setup& setup, const std::string& path, Json& json) {
+void write_setup(const Setup& setup, const std::string& path, OrderedJson& json) {
   if (!setup.source.image.empty()) {
     // Only the folders are resolved: a link to the image keeps its own name.
     const fs::path image = fs::absolute(setup.source.image);
@@ -38,16 +38,16 @@ void write_setup(const Setup& setup, const std::string& path, Json& json) {
   write_fields(setup_fields(), setup, json);
 }
 
-void write_scene(const Scene& scene, const std::string& path, Json& json) {
+void write_scene(const Scene& scene, const std::string& path, OrderedJson& json) {
   write_setup(scene.setup, path, json);
   if (scene.view != View{}) write_fields(view_fields(), scene.view, json["canvas"]);
   if (scene.a) write_setup(*scene.a, path, json["a"]);
 }
 
-std::string dump(const Json& json, const std::string& path) {
+std::string dump(const OrderedJson& json, const std::string& path) {
   try {
     return json.dump(2);
-  } catch (const Json::type_error&) {
+  } catch (const OrderedJson::type_error&) {
     throw DocumentError(path + ": the image's path is not UTF-8, which JSON needs; rename it");
   }
 }
@@ -70,7 +70,7 @@ std::size_t end_of_last_step(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     if (const std::size_t next = skip_text(text, at); next != at) {
       if (depth == 1 && text[at] == '"')
-        in_steps = Json::parse(text.substr(at, next - at)) == "steps";
+        in_steps = OrderedJson::parse(text.substr(at, next - at)) == "steps";
       at = next;
       continue;
     }
@@ -84,21 +84,21 @@ std::size_t end_of_last_step(std::string_view text) {
 }  // namespace
 
 void save_scene(const std::string& path, const Scene& scene) {
-  Json json{{"version", format_version}};
+  OrderedJson json{{"version", format_version}};
   write_scene(scene, path, json);
   write_file_atomically(path, dump(json, path) + "\n");
 }
 
 void append_step(const std::string& path, const Step& step) {
-  Json json{{"title", step.title}, {"text", step.text}};
+  OrderedJson json{{"title", step.title}, {"text", step.text}};
   if (!step.question.empty()) json["question"] = step.question;
   if (!step.answer.empty()) json["answer"] = step.answer;
   write_scene(step.scene, path, json["scene"]);
 
   if (std::error_code ignored; !fs::exists(path, ignored)) {
-    const Json lesson{{"version", format_version},
-                      {"title", fs::path(path).stem().string()},
-                      {"steps", Json::array({json})}};
+    const OrderedJson lesson{{"version", format_version},
+                             {"title", fs::path(path).stem().string()},
+                             {"steps", OrderedJson::array({json})}};
     write_file_atomically(path, dump(lesson, path) + "\n");
     return;
   }

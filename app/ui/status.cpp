@@ -8,7 +8,7 @@
 namespace wg {
 namespace {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 
 template <class Owner>
 void add_fields(const std::vector<Field<Owner>>& fields, const Owner& owner, Json& json) {

@@ -19,7 +19,8 @@ constexpr bool is_shared(Action action) {
 }
 
 constexpr const char* action_name(Action action) {
-  constexpr std::array names{"global load", "global store", "shared load", "shared store", "branch"};
+  constexpr std::array names{"global load", "global store", "shared load", "shared store",
+                             "branch"};
   return names.at(static_cast<std::size_t>(action));
 }
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <future>
 #include <random>
 
 #include "pipeline/fakes.hpp"
@@ -91,6 +92,21 @@ TEST_F(LiveTest, TheNewestSceneWinsAfterAStormOfChanges) {
   settle();
   expect_gray({0.2126, 0.7152, 0.0722});
   EXPECT_FALSE(screen.pixels.contains(Layer::Before));
+}
+
+TEST_F(LiveTest, NothingIsSettledWhileCudaStarts) {
+  std::promise<void> started;
+  live.emplace(
+      screen, ImageLimits{},
+      [&] {
+        started.get_future().wait();
+        return open_fake(ledger);
+      },
+      [] {});
+  live->update(scene, attention);
+  EXPECT_FALSE(live->results().settled);
+  started.set_value();
+  EXPECT_TRUE(settle().shown);
 }
 
 TEST_F(LiveTest, AnIllegalLaunchLeavesTheLastGoodPicture) {

@@ -4,7 +4,7 @@
 namespace wg {
 namespace {
 
-constexpr int header_bytes = 18;
+constexpr int tga_header_bytes = 18;
 
 enum Kind { colour_mapped = 1, true_colour = 2, gray = 3 };
 
@@ -47,7 +47,7 @@ void skip_pixels(Source& source, const TgaHeader& header, std::int64_t pixels) {
 }  // namespace
 
 bool looks_like_tga(Bytes start) {
-  if (start.size() < header_bytes) return false;
+  if (start.size() < tga_header_bytes) return false;
   const TgaHeader header(start);
   if (header.width == 0 || header.height == 0 || header.interleaved) return false;
   if (header.has_map > 1 || (header.has_map && !is_colour_depth(header.entry_bits))) return false;
@@ -57,7 +57,7 @@ bool looks_like_tga(Bytes start) {
 }
 
 StoredImage decode_tga(Source& source) {
-  std::vector<std::uint8_t> bytes = source.read(header_bytes);
+  std::vector<std::uint8_t> bytes = source.read(tga_header_bytes);
   const TgaHeader header(bytes);
   const Extent size = source.checked_size(header.width, header.height);
 
@@ -73,7 +73,7 @@ StoredImage decode_tga(Source& source) {
     bytes[1] = 1;
     bytes[5] = entries & 0xff;
     bytes[6] = entries >> 8;
-    bytes.resize(header_bytes + entries * entry_bytes);
+    bytes.resize(tga_header_bytes + entries * entry_bytes);
     std::ranges::copy_backward(map, bytes.end());
   }
 

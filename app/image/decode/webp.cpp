@@ -9,7 +9,7 @@
 namespace wg {
 namespace {
 
-Extent read_size(Source& source) {
+Extent read_webp_size(Source& source) {
   const std::vector<std::uint8_t> start = source.peek_up_to(32);
   // An extended header is read here: libwebp calls a huge canvas an error, with no size.
   if (has_text(start, 12, "VP8X")) {
@@ -50,7 +50,7 @@ void decode_frame(Source& source, const WebPIterator& frame, Image& image) {
 }  // namespace
 
 StoredImage decode_webp(Source& source) {
-  const Extent size = read_size(source);
+  const Extent size = read_webp_size(source);
   const std::int64_t file_bytes = std::int64_t{8} + little_endian(source.peek_up_to(8), 4, 4);
   const std::vector<std::uint8_t> bytes = source.read(file_bytes);
   const WebPData data{bytes.data(), bytes.size()};

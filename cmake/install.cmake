@@ -1,0 +1,28 @@
+# What `cmake --install` and the .deb hold. Everything that the program needs is inside it.
+include(GNUInstallDirs)
+install(TARGETS warpglass)
+install(FILES assets/warpglass.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES assets/warpglass.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES README.md third_party/NOTICES.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+# The licences of what is built into the program, from the packages that supplied it.
+foreach(package fonts-inter fonts-jetbrains-mono libimgui-dev libcli11-dev nlohmann-json3-dev
+                libstb-dev python3-glad)
+  if(EXISTS /usr/share/doc/${package}/copyright)
+    file(REAL_PATH /usr/share/doc/${package}/copyright licence)
+    install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package})
+  endif()
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The warpglass project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION education)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "A desktop visualizer for teaching GPU programming. It also runs with no NVIDIA GPU.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libgl1)  # GLFW opens it at run time
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, fonts-droid-fallback")
+include(CPack)

@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# Sourced by scripts/run, scripts/test and .ci/run: the Debian packages, and the build.
+# Everything here writes to standard error, which leaves standard output to the program.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034
+{
+  build_packages=(
+    g++ cmake ninja-build pkgconf python3-glad
+    libimgui-dev libglfw3-dev libgl-dev libgl1-mesa-dri libglx-mesa0
+    libboost-context-dev libcli11-dev nlohmann-json3-dev
+    libstb-dev libpng-dev zlib1g-dev libjpeg-dev libwebp-dev libtiff-dev
+    fonts-inter fonts-jetbrains-mono fonts-dejavu-core fonts-droid-fallback
+  )
+  test_packages=(libgtest-dev libgmock-dev xvfb python3-pytest python3-xlib python3-numpy python3-pil)
+  check_packages=(clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev libomp-19-dev
+    flake8 mypy shellcheck dpkg-dev file git)
+}
+
+install_missing() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu. The build needs the equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists as they are." >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build [CMAKE_OPTION...]: the default preset, into build/.
+build() {
+  # A compiler takes up to 1.5 GB, and a laptop may have many cores and little memory.
+  local jobs
+  jobs=$(awk -v cores="$(nproc)" '/^MemAvailable/ {
+    jobs = int($2 / 1500000); print (jobs < 1 ? 1 : jobs > cores ? cores : jobs) }' /proc/meminfo)
+  cmake -S "$root" --preset default --log-level=NOTICE "$@" >&2
+  cmake --build "$root/build" --parallel "${jobs:-2}" >&2
+}
