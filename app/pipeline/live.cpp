@@ -11,7 +11,8 @@ std::optional<T> when(bool condition, T value) {
 }
 
 template <class Result>
-std::shared_ptr<const Result> if_of(const WorkPtr& work, std::shared_ptr<const Result> result) {
+std::shared_ptr<const Result> if_of(const WorkPtr& work,
+                                    const std::shared_ptr<const Result>& result) {
   return result && result->work == work ? result : nullptr;
 }
 

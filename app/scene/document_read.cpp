@@ -8,6 +8,7 @@
 #include "kernel/embedded_file.hpp"
 #include "scene/document.hpp"
 #include "scene/fields.hpp"
+#include "scene/json_text.hpp"
 #include "scene/values.hpp"
 
 namespace wg {
@@ -109,7 +110,9 @@ class Reader {
  private:
   static void check_version(Object& top) {
     const Json* version = top.find("version");
-    if (version == nullptr || *version == format_version) return;
+    if (version == nullptr || *version == format_version ||
+        *version == std::to_string(format_version))
+      return;
     const bool newer = version->is_number() && *version > format_version;
     throw OptionError("version", version->dump() +
                                      (newer ? " needs a newer warpglass" : " is not a version") +
@@ -171,7 +174,8 @@ Json parse_json(std::string_view text) {
     return true;
   };
   try {
-    return Json::parse(text, limit_depth, true, /*ignore_comments=*/true);
+    return Json::parse(without_trailing_commas(std::string(text)), limit_depth, true,
+                       /*ignore_comments=*/true);
   } catch (const Json::exception& error) {
     const std::string cause = error.what();
     throw DocumentError("not valid JSON: " + cause.substr(cause.find("] ") + 2, 300));

@@ -3,6 +3,7 @@
 #include "image/atomic_file.hpp"
 #include "scene/document.hpp"
 #include "scene/fields.hpp"
+#include "scene/json_text.hpp"
 #include "scene/values.hpp"
 
 namespace wg {
@@ -50,35 +51,6 @@ std::string dump(const OrderedJson& json, const std::string& path) {
   } catch (const OrderedJson::type_error&) {
     throw DocumentError(path + ": the image's path is not UTF-8, which JSON needs; rename it");
   }
-}
-
-/// The position just after the string or comment that starts at `at`; `at` where none does.
-std::size_t skip_text(std::string_view text, std::size_t at) {
-  const std::string_view rest = text.substr(at);
-  if (rest.starts_with("//")) return std::min(text.find_first_of("\r\n", at), text.size());
-  if (rest.starts_with("/*")) return text.find("*/", at + 2) + 2;
-  if (text[at] != '"') return at;
-  for (++at; text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
-  return at + 1;
-}
-
-/// In a lesson that parses: the position just after the last step's closing brace.
-std::size_t end_of_last_step(std::string_view text) {
-  std::size_t end = 0;
-  int depth = 0;
-  bool in_steps = false;
-  for (std::size_t at = 0; at < text.size();) {
-    if (const std::size_t next = skip_text(text, at); next != at) {
-      if (depth == 1 && text[at] == '"')
-        in_steps = OrderedJson::parse(text.substr(at, next - at)) == "steps";
-      at = next;
-      continue;
-    }
-    const char letter = text[at++];
-    depth += letter == '{' || letter == '[' ? 1 : letter == '}' || letter == ']' ? -1 : 0;
-    if (in_steps && letter == '}' && depth == 2) end = at;
-  }
-  return end;
 }
 
 }  // namespace

@@ -123,6 +123,14 @@ TEST(Document, TakesWhatPeopleType) {
   EXPECT_THAT(document.warnings, testing::ElementsAre(HasSubstr("sigam")));
 }
 
+TEST(Document, TakesTrailingCommasAndAQuotedVersion) {
+  const Scene scene = parse(R"({"version": "1", "image": "a,}", "block": [8, 4,], /* , */ })");
+  EXPECT_EQ(scene.setup.source.image, "folder/a,}");
+  EXPECT_EQ(scene.setup.block, (Extent{8, 4}));
+  for (const char* cut : {"{\"a\\", "{/*", "{\"a", "{,/"})
+    EXPECT_THAT(error_of(cut), HasSubstr("not valid JSON"));
+}
+
 TEST(Document, AnErrorNamesTheFileTheKeyAndTheCause) {
   EXPECT_EQ(error_of(R"({"a": {"sigma": 9}})"),
             "s.json: a.sigma: \"9\" is not allowed; use a number from 0.3 to 8");
