@@ -41,7 +41,10 @@ void draw_times(const Workbench& bench, const SurveyResult& result) {
                     rows.empty() ? a_colour : b_colour,
                     "The median of " + std::to_string(row.time.samples) + " interleaved samples"});
   }
-  paragraph(result.verdict ? result.verdict->text() : "No verdict yet", Font::Strong, colour);
+  const bool beside_recording = bench.live.duel().recorded() != nullptr;
+  const std::string place = !beside_recording ? "" : result.recorded ? "GPU: " : "CPU: ";
+  paragraph(place + (result.verdict ? result.verdict->text() : "no verdict yet"), Font::Strong,
+            colour);
   tooltip(
       "The median ratio of paired samples, with its 99.9% interval. An interval that comes within "
       "3% of 1 counts as no difference");

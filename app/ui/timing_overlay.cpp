@@ -74,7 +74,8 @@ void draw_bars(const Times* gpu, const Times& live) {
   };
   const double kernel_ms = gpu->kernel.median_ms;
   const std::string against = "The CPU's time on all threads over the GPU's; below 1x the CPU wins";
-  fact("Speed-up, kernel alone", speed_up(kernel_ms), against);
+  fact(recorded ? "Speed-up, recorded kernel" : "Speed-up, kernel alone", speed_up(kernel_ms),
+       against);
   fact("with the copies", speed_up(kernel_ms + moved.pageable_ms()), against);
   fact("with pinned copies", speed_up(kernel_ms + moved.pinned_ms()), against);
 }

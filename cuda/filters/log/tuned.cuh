@@ -107,8 +107,10 @@ __global__ void __launch_bounds__(Strip<radius>::threads, Strip<radius>::blocks_
         const Global<Texel> to = out + (y_of(row + b) * size.width + left + tid);
 #pragma unroll
         for (int i = 0; i < S::width; i += S::threads) {
-          const Texel texel = outputs[b * S::width + tid + i];
-          if (branch(in_strip(row + b) && tid + i < width)) to[i] = texel;
+          if (branch(in_strip(row + b) && tid + i < width)) {
+            const Texel texel = outputs[b * S::width + tid + i];
+            to[i] = texel;
+          }
         }
       }
     } else if (branch(mine < width)) {
