@@ -105,7 +105,7 @@ def test_trace_of_the_worked_example(run):
     assert {key: trace[key] for key in wanted} == wanted
     assert (trace["global_loads"]["requests"], trace["global_loads"]["sectors"]) == (155, 744)
     (branch,) = trace["branches"]
-    assert [branch[k] for k in ("file", "warps_taking", "warps_divergent")] == ["pixel.cuh", 155, 31]
+    assert branch == {"file": "pixel.cuh", "line": 8, "warps_taking": 155, "warps_divergent": 31}
     assert "(408 idle)" in run(*args.split()).stdout
     assert "outside" in run(*args.split(), "--pixel", "900,0", code=2).stderr
 
@@ -125,7 +125,7 @@ def test_bench_on_the_cpu_reports_consistent_figures(run):
         assert row["checked"] and row["samples"] == 4 and row["upload_pinned_ms"] is None
         assert row["gb_s"] == pytest.approx(200 * 100 * 8 / row["median_ms"] / 1e6)
     rows = list(csv.DictReader(io.StringIO(run(*args, "--csv").stdout)))
-    assert [int(row["kernel_size"]) for row in rows] == [r["kernel_size"] for r in report["results"]]
+    assert [row["key"] for row in rows] == [row["key"] for row in report["results"]]
     assert "never timed" in run("bench", "--engine", "emulator", code=2).stderr
 
 

@@ -14,13 +14,11 @@ TIME = re.compile(r"\d (µs|ms)\b")
 
 def card_text(status, step):
     """What the lesson card shows in place of the step's own texts."""
-    shown = []
-    for source in (step.get(key, "") for key in ("text", "question", "answer")):
-        pattern = ".+".join(map(re.escape, re.split(r"\{[a-z.-]+\}", source)))
-        found = re.search(f"^{pattern}$", status["text"], re.MULTILINE)
-        assert found or not source, f"not on screen: {source}"
-        shown.append(found.group() if source else "")
-    return " ".join(shown)
+    source = "\n".join(step[key] for key in ("text", "question", "answer") if key in step)
+    pattern = ".+".join(map(re.escape, re.split(r"\{[a-z.-]+\}", source)))
+    found = re.search(f"^{pattern}$", status["text"], re.MULTILINE)
+    assert found, f"not on screen: {source}"
+    return found.group()
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -40,7 +38,8 @@ def test_every_step_shows_its_scene_and_its_figures(start, has_gpu, path):
         assert not re.search(r"[{…]|needs a GPU|cpu engine|hidden", text), text
         assert ("recorded" in text) == (not has_gpu and bool(re.search(
             r"\{(time|verdict|copies|pinned|speed-up|fastest)", json.dumps(step)))), text
-        assert status["shown"].split()[1] == step["scene"].get("mistake", step["scene"].get("variant"))
+        scene = step["scene"]
+        assert status["shown"].split()[1] == scene.get("mistake", scene.get("variant"))
         assert "lesson" not in status["scrolling"], "the text does not fit its card"
         assert status["problems"] == 0, app.errors()
         app.key("PageDown")

@@ -92,7 +92,8 @@ def test_the_inspector_follows_the_mouse_and_a_click_pins_it(start):
     app.key("i")
     app.settle()
     app.hover(*app.place_of_pixel(34, 19))
-    assert "i = 19*76 + 34 = 1478" in app.shows("Block (2,1), thread (2,3), warp 1, lane 18")["text"]
+    app.shows("Block (2,1), thread (2,3), warp 1, lane 18")
+    app.shows("i = 19*76 + 34 = 1478")
     app.click_at(*app.place_of_pixel(34, 19))
     app.hover(*app.place_of_pixel(3, 3))
     assert app.settle()["inspected"] == [34, 19]
