@@ -54,6 +54,7 @@ ImageLimits GlScreen::limits() {
 }
 
 void GlScreen::give_up_interop(const GpuError& error) {
+  glGetError();  // CUDA's own calls into OpenGL may have left one, which is this same failure
   unregistrable_ = spare_->size();
   spare_.reset();
   why_no_interop_ = std::string("CUDA cannot write to OpenGL's buffer: ") + error.what() + ".";

@@ -4,7 +4,6 @@ Drops a JPEG of that size, drags sigma under `tuned`, then hovers with an overla
 current DISPLAY, leaves screenshots in FOLDER and asserts nothing: speed is no test.
 """
 
-import json
 import subprocess
 import sys
 import time
@@ -65,22 +64,22 @@ def main(program, folder, size="3840x2160"):
     idle_mib = gpu_mib()
     app.drop(folder / "lake.jpg")
     app.settle(lambda status: "lake" in status["shown"])
-    report = drag_sigma(app)
+    print(drag_sigma(app))
     app.type_into("sigma", "3.8")
     app.key("w")
     app.settle()
-    report["gpu_bytes_a_pixel"] = (gpu_mib() - idle_mib) * 2**20 / (width * height)
+    print("GPU bytes a pixel, with a wipe:", (gpu_mib() - idle_mib) * 2**20 / (width * height))
     app.hover(1, 1)
     time.sleep(5)
-    report["kernel_ms"] = app.status()["kernel_ms"]
+    print("kernel ms at K = 31:", app.status()["kernel_ms"])
     Image.fromarray(app.screenshot()).save(folder / f"window-{size}.png")
     app.key("w")
     app.key("m")
     for variant in ("tuned", "shared-tile"):
         app.choose("variant", variant)
         app.wait(lambda status: variant in status["shown"])
-        report[f"hover_ms {variant}"] = hover_ms(app, width, height)
-    print(json.dumps(report), "exit", app.quit())
+        print("hover ms under", variant, hover_ms(app, width, height))
+    print("exit code:", app.quit())
 
 
 if __name__ == "__main__":
