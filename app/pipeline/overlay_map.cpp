@@ -1,6 +1,7 @@
 #include "pipeline/overlay_map.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "analysis/block_trace.hpp"
@@ -150,16 +151,22 @@ void draw_overlay_map(const OverlayRequest& request, const OverlayMap* previous,
   const auto start = Clock::now();
   Mapper mapper(request);
   const std::vector<std::uint32_t> blocks = mapper.place_blocks(same_colours ? previous : nullptr);
-  double next_report_ms = 40;
-  // The first report is made even when asked to stop, or a dragged slider would show none.
-  for (std::size_t done = 0; done < blocks.size(); ++done) {
-    if (ms_since(start) > next_report_ms) {
-      mapper.map().progress = static_cast<double>(done) / static_cast<double>(blocks.size());
-      publish(mapper.map());
-      next_report_ms = ms_since(start) + 200;
+  // One core is left to the window. A faulty kernel's blocks may share pixels, so they take turns.
+  const int threads = request.work->mistake != nullptr ? 1 : std::max(cpu_threads() - 1, 1);
+  std::atomic<std::size_t> next = 0;
+  // The first stretch is finished even when asked to stop, or a dragged slider would show nothing.
+  for (bool first = true;; first = false) {
+    const double until_ms = ms_since(start) + (first ? 25 : 200);
+#pragma omp parallel num_threads(threads)
+    while (ms_since(start) < until_ms && (first || !stop.stop_requested())) {
+      const std::size_t mine = next++;
+      if (mine >= blocks.size()) break;
+      mapper.trace(blocks[mine]);
     }
-    if (stop.stop_requested() && next_report_ms > 200) return;
-    mapper.trace(blocks[done]);
+    if (next >= blocks.size()) break;
+    if (!first && stop.stop_requested()) return;
+    mapper.map().progress = static_cast<double>(next) / static_cast<double>(blocks.size());
+    publish(mapper.map());
   }
   mapper.map().progress = 1;
   publish(std::move(mapper.map()));

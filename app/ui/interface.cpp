@@ -187,7 +187,7 @@ CanvasState canvas_state_of(const Workbench& bench) {
                     viewport.left,
                     viewport.top,
                     viewport.zoom * viewport.density,
-                    static_cast<float>(std::max(1, pixels(px(0.9F)))),
+                    viewport.line_pixels(),
                     colours().canvas,
                     view.compare,
                     static_cast<float>(view.wipe),

@@ -32,9 +32,9 @@ void draw_grid_legend(const Workbench& bench) {
   const Viewport& viewport = bench.viewport;
   const OverlayMap* map = bench.results().overlay.get();
   title("Grid");
-  const bool too_small =
-      map != nullptr &&
-      std::min(map->block_width, map->block_height) * viewport.zoom < least_outlined_block * px(1);
+  const bool too_small = map != nullptr && std::min(map->block_width, map->block_height) *
+                                                   viewport.zoom * viewport.density <
+                                               least_outlined_block * viewport.line_pixels();
   phrase(viewport.shows_values()    ? "threadIdx above each value. Idle:"
          : viewport.shows_threads() ? "Blocks, warps, threads; zoom for indices. Idle:"
          : viewport.shows_warps()   ? "Thick lines part blocks, thin ones warps. Idle:"

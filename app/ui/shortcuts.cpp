@@ -139,7 +139,7 @@ Table view_shortcuts() {
                   true),
       view_switch({"divergence", "Overlays", {"D"}, "Divergence", "Which warps take a branch"},
                   &View::overlay, Overlay::Divergence),
-      view_switch({"memory", "Overlays", {"M"}, "Memory", "Sectors against the fewest possible"},
+      view_switch({"memory", "Overlays", {"M"}, "Memory", "Sectors against the fewest"},
                   &View::overlay, Overlay::Memory),
       view_switch({"sms", "Overlays", {"S"}, "SMs", "Which SM ran each block"}, &View::overlay,
                   Overlay::Sms)};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "scene/scene.hpp"
@@ -36,6 +37,10 @@ struct Viewport {
             static_cast<int>(std::floor(top + (position.y - box.top) / zoom))};
   }
 
+  /// A thin line's width in framebuffer pixels.
+  float line_pixels() const {
+    return std::max(1.0F, std::round(px(0.9F) * static_cast<float>(density)));
+  }
   bool shows_warps() const { return zoom >= px(4); }
   bool shows_threads() const { return zoom >= px(14); }
   bool shows_values() const { return zoom >= px(46); }

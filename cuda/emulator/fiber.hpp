@@ -1,7 +1,7 @@
 #pragma once
 
 #include <boost/context/fiber.hpp>
-#include <boost/context/protected_fixedsize_stack.hpp>
+#include <boost/context/fixedsize_stack.hpp>
 #include <functional>
 
 namespace wg {
@@ -12,7 +12,7 @@ class Fiber {
   /// Each `resume` of an idle fiber calls `task` afresh.
   explicit Fiber(std::function<void()> task)
       : task_(std::move(task)),
-        inside_(std::allocator_arg, boost::context::protected_fixedsize_stack(stack_bytes),
+        inside_(std::allocator_arg, boost::context::fixedsize_stack(stack_bytes),
                 [this](boost::context::fiber&& outside) { return serve(std::move(outside)); }) {}
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
@@ -33,6 +33,7 @@ class Fiber {
   void suspend() { outside_ = std::move(outside_).resume(); }
 
  private:
+  /// With no guard page: 1024 of those on each of 32 threads would pass Linux's limit on mappings.
   static constexpr std::size_t stack_bytes = std::size_t{128} * 1024;
 
   boost::context::fiber serve(boost::context::fiber outside) {

@@ -110,6 +110,11 @@ def test_trace_of_the_worked_example(run):
     assert "outside" in run(*args.split(), "--pixel", "900,0", code=2).stderr
 
 
+def test_trace_takes_the_largest_block_on_many_threads(run):
+    args = "trace --block 32x32 --kernel-size 3 --size 1024x1024 --json".split()
+    assert json.loads(run(*args, env={"OMP_NUM_THREADS": "48"}).stdout)["warps"] == 32768
+
+
 def test_trace_sums_its_passes(run):
     trace = json.loads(run(*"trace --variant separable --kernel-size 3 --json".split()).stdout)
     warps = 512 * 512 // 32
