@@ -116,8 +116,8 @@ void draw_accesses(Workbench& bench, const Inspection& inspection) {
 }
 
 void draw_tile(const Inspection& inspection) {
+  if (!inspection.naive_input_loads || !inspection.trace->input_read) return;
   const BlockTrace& trace = *inspection.trace;
-  if (!inspection.naive_input_loads || !trace.input_read) return;
   const auto [first, last] = *trace.input_read;
   const std::int64_t loads = input_loads(trace.counts);
   heading("The block's global loads of the input");

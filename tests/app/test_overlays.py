@@ -99,6 +99,10 @@ def test_the_inspector_follows_the_mouse_and_a_click_pins_it(start):
     assert app.settle()["inspected"] == [34, 19]
 
 
+def test_a_pixel_far_outside_has_no_thread(start):
+    start("--size", "9x9", "--pixel", "500,500", "--panel", "inspect").shows("No thread of this")
+
+
 def test_a_mistake_paints_its_damage(start):
     app = open_black(start)
     app.key("e")
