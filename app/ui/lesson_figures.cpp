@@ -74,8 +74,12 @@ void add_times(Figures& figures, const Workbench& bench) {
 }
 
 void add_surveys(Figures& figures, const Workbench& bench) {
+  // A survey that was cancelled, failed or skipped its rows has no figure on its way.
+  const auto missing = [](const SurveySlot& slot) {
+    return slot.measured() != nullptr && !slot.running() ? "(not timed)" : pending;
+  };
   const SurveyResult* duel = bench.live.duel().best();
-  figures["verdict"] = pending;
+  figures["verdict"] = missing(bench.live.duel());
   if (duel != nullptr && duel->verdict) {
     const bool on_cpu = duel->rows[0].engine == Engine::Cpu && duel->rows[1].engine == Engine::Cpu;
     figures["verdict"] = duel->verdict->text() + (duel->recorded ? ", as recorded"
@@ -83,11 +87,12 @@ void add_surveys(Figures& figures, const Workbench& bench) {
                                                                  : "");
   }
   const bool sweeps = bench.scene.view.panel == Panel::Sweep;
-  const SurveyResult* survey = (sweeps ? bench.live.sweep() : bench.live.race()).best();
+  const SurveySlot& slot = sweeps ? bench.live.sweep() : bench.live.race();
+  const SurveyResult* survey = slot.best();
   const auto add = [&](const char* name, const SurveyRow* (*pick)(const SurveyResult&)) {
     const SurveyRow* row = survey != nullptr && survey->finished ? pick(*survey) : nullptr;
     figures[name] = row == nullptr
-                        ? pending
+                        ? missing(slot)
                         : (sweeps ? to_text(row->work->job.block) : row->work->variant->name) +
                               " at " + duration_text(row->time.median_ms) +
                               (survey->recorded ? " (recorded)" : "");
