@@ -15,6 +15,7 @@ void Frames::update(const WorkPtr& result, const WorkPtr& before) {
   at(Layer::Before).wanted = before;
   for (LayerState& state : layers_) {
     if (state.held_back && state.held_back->work != state.wanted) state.held_back.reset();
+    if (!state.shown || state.shown->work != state.wanted) state.repeats = 0;
   }
   if (in_hand_) {
     const bool superseded =
@@ -53,10 +54,10 @@ std::optional<double> Frames::busy_ms() const {
 
 std::optional<Layer> Frames::next_layer() const {
   for (const Layer layer : {Layer::Result, Layer::Before}) {
-    const auto& [wanted, shown, held_back] = at(layer);
+    const auto& [wanted, shown, held_back, repeats] = at(layer);
     // A mistake that cannot launch is shown: as a picture that nothing wrote.
     if (!wanted || held_back || (!wanted->refusal.empty() && wanted->mistake == nullptr)) continue;
-    if (!shown || shown->work != wanted ||
+    if (!shown || shown->work != wanted || repeats > 0 ||
         shown->rendered.engine != worker_.machine()->engine_for(*wanted)) {
       return layer;
     }
@@ -84,6 +85,7 @@ void Frames::collect(std::chrono::milliseconds patience) {
   const std::optional<Frame> frame = worker_.take_frame(patience);
   if (!frame) return;
   LayerState& state = at(in_hand_->layer);
+  state.repeats = std::max(state.repeats - 1, 0);
   const bool done = frame->outcome == Frame::Outcome::Done;
   if (screen_.take_back(done ? std::optional(in_hand_->layer) : std::nullopt) && done) {
     state.shown = {*frame, in_hand_->interop, ms_since(in_hand_->since)};

@@ -48,6 +48,8 @@ class Frames {
   const Frame* held_back() const;
   /// Agrees to the held-back launch, and to any that is not much slower.
   void allow_slow();
+  /// Delivers the shown result that many times more, unless another is wanted first.
+  void repeat(int times) { at(Layer::Result).repeats = times; }
   /// How long the frame in hand has taken so far.
   std::optional<double> busy_ms() const;
   bool settled() const { return !in_hand_ && !next_layer(); }
@@ -57,6 +59,7 @@ class Frames {
     WorkPtr wanted;
     std::optional<Shown> shown;
     std::optional<Frame> held_back;
+    int repeats = 0;
   };
   struct InHand {
     Layer layer;

@@ -50,8 +50,6 @@ void Live::update(Scene& scene, const Attention& attention) {
   results_.before = frames_.shown(Layer::Before);
   results_.held_back = frames_.held_back() ? std::optional(*frames_.held_back()) : std::nullopt;
   results_.busy_ms = frames_.busy_ms();
-  results_.has_picture = results_.wanted && !picture_.progress() && !picture_a_.progress() &&
-                         frames_.settled() && (!scene.a || results_.wanted_a);
   bool tracing = false;
   if (results_.shown) {
     update_times();
@@ -59,6 +57,8 @@ void Live::update(Scene& scene, const Attention& attention) {
     update_sm_map(scene.view);
     tracing = update_traces(scene.view, attention);
   }
+  results_.has_picture = results_.wanted && !picture_.progress() && !picture_a_.progress() &&
+                         frames_.settled() && (!scene.a || results_.wanted_a);
   const bool measuring = (results_.times && !results_.times->complete) || sweep_.running() ||
                          race_.running() || duel_.running() || (sm_probe_ && !results_.sm_map);
   results_.settled = results_.has_picture && !tracing && (attention.paused || !measuring);
@@ -103,6 +103,7 @@ void Live::update_times() {
   const Engine engine = results_.shown->rendered.engine;
   if (work != timed_ || (stopwatch_ && stopwatch_->times().engine != engine)) {
     timed_ = work;
+    repeated_ = false;
     stopwatch_.reset();
     if (engine != Engine::Emulator) {
       stopwatch_ = std::make_shared<Stopwatch>(work, engine, machine);
@@ -113,6 +114,14 @@ void Live::update_times() {
     results_.recorded = fell_back ? recorded_times(*work) : std::nullopt;
   }
   results_.times = stopwatch_ ? std::optional(stopwatch_->times()) : std::nullopt;
+
+  // A work's first deliveries also pay for buffers, uploads and loading the kernel. A quick one is
+  // delivered again, so that the time to the screen has a warm-up like every other.
+  constexpr double quick_ms = 50;
+  if (results_.times && results_.times->complete && !std::exchange(repeated_, true) &&
+      results_.times->kernel.median_ms < quick_ms) {
+    frames_.repeat(warm_deliveries);
+  }
 }
 
 void Live::update_surveys(const Scene& scene) {

@@ -13,6 +13,9 @@
 
 namespace wg {
 
+/// How often a timed work's picture is delivered after its first time.
+constexpr int warm_deliveries = 7;
+
 /// What the user is looking at, beyond the scene.
 struct Attention {
   Point first_visible;
@@ -92,6 +95,7 @@ class Live {
   Held b_, a_, original_;
   std::shared_ptr<Stopwatch> stopwatch_;
   WorkPtr timed_;
+  bool repeated_ = false;
   std::shared_ptr<SmProbe> sm_probe_;
   std::pair<WorkPtr, int> probed_;
   SurveySlot sweep_, race_, duel_;

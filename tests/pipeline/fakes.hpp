@@ -75,11 +75,13 @@ class FakeScreen final : public Screen {
   }
   bool take_back(std::optional<Layer> layer) override {
     if (layer) spare_.swap(pixels[*layer]);
+    deliveries += layer ? 1 : 0;
     return true;
   }
   void clear(Layer layer) override { pixels.erase(layer); }
 
   std::map<Layer, std::vector<Texel>> pixels;
+  int deliveries = 0;
 
  private:
   std::vector<Texel> spare_;

@@ -69,6 +69,17 @@ TEST_F(LiveTest, BothRoutesAndEveryEngineGiveThePicture) {
   expect_gray();
 }
 
+TEST_F(LiveTest, OnlyAQuickKernelIsDeliveredAgain) {
+  start();
+  settle();
+  EXPECT_EQ(screen.deliveries, 1 + 7);
+  expect_gray();
+  ledger.run_ms = 60;
+  scene.setup.block = {4, 3};
+  settle();
+  EXPECT_EQ(screen.deliveries, 1 + 7 + 1);
+}
+
 TEST_F(LiveTest, TheNewestSceneWinsAfterAStormOfChanges) {
   start();
   std::mt19937 random(4);
