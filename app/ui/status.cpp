@@ -45,6 +45,7 @@ std::string status_json(const Workbench& bench, std::int64_t frame, bool at_rest
   if (results.shown) {
     json["shown"] = results.work()->key;
     json["engine"] = engine_name(results.shown->rendered.engine);
+    json["delivery_ms"] = results.shown->delivery_ms;
     json["route"] = route_name(*results.shown);
   }
   if (results.times) json["kernel_ms"] = results.times->kernel.median_ms;

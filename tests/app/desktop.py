@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -216,6 +217,16 @@ class App:
     def resident_mib(self):
         pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
         return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+    def gpu_mib(self):
+        """Of this process, or of the whole card where the driver does not tell processes apart."""
+        def query(what):
+            lines = subprocess.check_output(["nvidia-smi", what, "--format=csv,noheader,nounits"])
+            return [line.split(", ") for line in lines.decode().splitlines()]
+        if not shutil.which("nvidia-smi"):
+            return 0
+        own = dict(query("--query-compute-apps=pid,used_memory")).get(str(self.process.pid), "")
+        return int(own if own.isdigit() else query("--query-gpu=memory.used")[0][0])
 
     def quit(self):
         """Closes the window as its close button does, and returns the exit code."""

@@ -15,14 +15,6 @@ from PIL import Image
 from desktop import App
 
 
-def gpu_mib():
-    query = ["nvidia-smi", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
-    try:
-        return int(subprocess.check_output(query).split()[0])
-    except OSError:
-        return 0
-
-
 def drag_sigma(app):
     """To and fro between sigma 0.3 and about 3.7, which is K = 31."""
     left, top = app.corner()
@@ -36,7 +28,7 @@ def drag_sigma(app):
         changes_ms.append(app.status()["change_ms"])
     status = app.button(False)
     return {"change_ms": np.median(changes_ms), "worst_change_ms": max(changes_ms[40:]),
-            **{key: status[key] for key in ("route", "frames_a_second", "frame_ms")}}
+            **{key: status[key] for key in ("route", "frames_a_second", "frame_ms", "delivery_ms")}}
 
 
 def hover_ms(app, width, height):
@@ -61,14 +53,15 @@ def main(program, folder, size="3840x2160"):
     Image.open(folder / "photo.ppm").resize((width, height)).save(folder / "lake.jpg", quality=95)
     app = App(program, folder, "--variant", "tuned", "--gain", 12, "--size", "64x64")
     app.settle()
-    idle_mib = gpu_mib()
+    idle_mib = app.gpu_mib()
     app.drop(folder / "lake.jpg")
     app.settle(lambda status: "lake" in status["shown"])
     print(drag_sigma(app))
     app.type_into("sigma", "3.8")
     app.key("w")
+    app.key("Esc")  # a message would cover the picture
     app.settle()
-    print("GPU bytes a pixel, with a wipe:", (gpu_mib() - idle_mib) * 2**20 / (width * height))
+    print("GPU bytes a pixel, with a wipe:", (app.gpu_mib() - idle_mib) * 2**20 / (width * height))
     app.hover(1, 1)
     time.sleep(5)
     print("kernel ms at K = 31:", app.status()["kernel_ms"])

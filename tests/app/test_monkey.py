@@ -2,7 +2,6 @@
 
 import os
 import random
-import subprocess
 
 from PIL import Image
 from Xlib import X
@@ -109,16 +108,15 @@ class Monkey:
         self.random.choices(list(weights), list(weights.values()))[0]()
 
 
-def memory_at_rest(app, has_gpu):
+def memory_at_rest(app):
     """In MiB, on the host and on the GPU, with the same small scene each time."""
     app.window.configure(x=0, y=0, width=1280, height=720)
     app.drop(app.folder / "rest.json")
     app.settle(lambda status: "original copy 16x16 on gradient 8x8" in status.get("shown", ""))
-    query = ["nvidia-smi", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
-    return app.resident_mib(), int(subprocess.check_output(query).split()[0]) if has_gpu else 0
+    return app.resident_mib(), app.gpu_mib()
 
 
-def test_random_use_leaves_the_window_working_and_memory_flat(start, has_gpu, tmp_path):
+def test_random_use_leaves_the_window_working_and_memory_flat(start, tmp_path):
     (tmp_path / "files").mkdir()
     (tmp_path / "rest.json").write_text('{"filter": "original", "size": "8x8"}')
     app = start("--size", "200x120")
@@ -127,8 +125,8 @@ def test_random_use_leaves_the_window_working_and_memory_flat(start, has_gpu, tm
     for _ in range(5):
         for _ in range(ACTIONS // 5):
             monkey.act()
-        used.append(memory_at_rest(app, has_gpu))
-    print("MiB on the host and on the GPU:", used)
+        used.append(memory_at_rest(app))
+        print("MiB on the host and on the GPU:", used[-1], flush=True)
     if ACTIONS >= 5000:  # a short run is still meeting kernels and fonts for the first time
         assert all(last - second < 100 for second, last in zip(used[1], used[-1])), used
     assert "CUDA failed" not in app.errors()
