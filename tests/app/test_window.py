@@ -59,6 +59,7 @@ def test_presets_set_the_block_and_an_illegal_one_keeps_the_picture(start):
     app.type_into("block-y", "8")
     status = app.shows("2048 threads, and CUDA allows at most 1024")
     assert "256x1" in status["shown"]
+    app.hover(1, 1)  # off the slider, whose tooltip would cover the picture
     assert (app.picture(76, 40) == before[:40]).all()
 
 
