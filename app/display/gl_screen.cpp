@@ -10,7 +10,8 @@ Target GlScreen::lend(Extent size, bool wants_interop) {
   // Once interop has worked, a failure is the fault of that picture, and another may do.
   const bool interop =
       wants_interop && !(unregistrable_ && (!interop_has_worked_ || unregistrable_ == size));
-  if (!spare_ || spare_->size() != size || (spare_->registered() && !interop)) {
+  // A buffer keeps to one route: the driver may have moved one that the host wrote to host memory.
+  if (!spare_ || spare_->size() != size || spare_->registered() != interop) {
     spare_.reset();
     spare_ = std::make_unique<PixelBuffer>(size);
   }
