@@ -50,40 +50,43 @@ bool within(ivec2 pixel, ivec2 size) {
 }
 
 // Premultiplied, so that hidden colours do not bleed into an average.
-vec4 texel(bool earlier, int index) {
-  vec4 value = earlier ? texelFetch(before, index) : texelFetch(result, index);
-  if (difference_gain > 0.0) {
-    vec4 difference = abs(value - texelFetch(before, index)) * difference_gain;
-    return vec4(max(difference.rgb, difference.a), 1.0);
-  }
-  return vec4(value.rgb * value.a, value.a);
+vec4 texel(samplerBuffer source, bool difference, int index) {
+  vec4 value = texelFetch(source, index);
+  if (!difference) return vec4(value.rgb * value.a, value.a);
+  value = abs(value - texelFetch(before, index)) * difference_gain;
+  return vec4(max(value.rgb, value.a), 1.0);
 }
 
-// The mean over the pixels that this fragment covers, each by its share, so thin lines do not
-// shimmer. Past 16 a side, a lattice of them stands for the rest.
-vec4 area_average(bool earlier, ivec2 size, vec2 position) {
-  vec2 low = max(vec2(first_pixel) + first_fraction + (position - 0.5) / zoom, 0.0);
-  vec2 high = min(vec2(first_pixel) + first_fraction + (position + 0.5) / zoom, vec2(size));
-  int step = int(ceil(1.0 / (16.0 * zoom)));
+// The mean over a lattice of points on this fragment, one for each pixel that it covers, so thin
+// lines do not shimmer. Past 8 a side, the points stand for their neighbours too.
+vec4 area_average(samplerBuffer source, bool difference, ivec2 size, vec2 position) {
+  int points = min(int(ceil(0.999 / zoom)), 8);
+  float step = 1.0 / (zoom * float(points));
+  vec2 first = vec2(first_pixel) + first_fraction + (position - 0.5) / zoom + 0.5 * step;
   vec4 sum = vec4(0.0);
-  float total = 0.0;
-  for (int y = int(low.y); float(y) < high.y; y += step) {
-    float rows = min(float(y + step), high.y) - max(float(y), low.y);
-    for (int x = int(low.x); float(x) < high.x; x += step) {
-      float share = rows * (min(float(x + step), high.x) - max(float(x), low.x));
-      sum += share * texel(earlier, y * size.x + x);
-      total += share;
+  for (int across = 0; across < points; ++across) {
+    int x = clamp(int(first.x + float(across) * step), 0, size.x - 1);
+    for (int down = 0; down < points; ++down) {
+      int y = clamp(int(first.y + float(down) * step), 0, size.y - 1);
+      sum += texel(source, difference, y * size.x + x);
     }
   }
-  return sum / max(total, 1e-6);
+  return sum / float(points * points);
+}
+
+vec4 layer_at(samplerBuffer source, bool difference, ivec2 size, ivec2 pixel, vec2 position) {
+  if (zoom >= 1.0) return texel(source, difference, pixel.y * size.x + pixel.x);
+  return area_average(source, difference, size, position);
 }
 
 vec3 picture(bool earlier, vec2 position) {
   ivec2 size = earlier ? before_size : result_size;
   ivec2 pixel = pixel_at(position);
   if (!within(pixel, size)) return background;
-  vec4 value = zoom >= 1.0 ? texel(earlier, pixel.y * size.x + pixel.x)
-                           : area_average(earlier, size, position);
+  // Three calls with constant arguments: the loops over texels then have no branches in them.
+  vec4 value = earlier                 ? layer_at(before, false, size, pixel, position)
+               : difference_gain > 0.0 ? layer_at(result, true, size, pixel, position)
+                                       : layer_at(result, false, size, pixel, position);
   ivec2 square = ivec2(position / (8.0 * unit));
   return value.rgb + (1.0 - value.a) * (((square.x + square.y) & 1) == 0 ? 0.8 : 0.6);
 }

@@ -21,7 +21,7 @@ def until(probe, what):
     deadline = time.monotonic() + PATIENCE_S
     while not (found := probe()):
         assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(0.004)
+        time.sleep(0.001)
     return found
 
 

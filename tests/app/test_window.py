@@ -110,6 +110,16 @@ def test_thin_lines_average_out_when_zoomed_out(start):
     expected.assert_close(picture(app, "lines", 1190, 290)[9:, 9:], np.full((1, 1), 85))
 
 
+@pytest.mark.parametrize("side", [2, 5, 8])
+def test_a_shrunk_picture_shows_the_mean_of_each_square(start, side):
+    rgb = expected.noise_file("in.png", 40 * side, 20 * side)
+    app = start("in.png", "--filter", "original", "--timing", "off", "--zoom", 1 / side)
+    picture(app, "in.png")
+    left, top = map(round, app.status()["origin"])
+    expected.assert_close(app.screenshot()[top:top + 20, left:left + 40].astype(int),
+                          rgb.reshape(20, side, 40, side, 3).mean(axis=(1, 3)))
+
+
 def test_the_wipe_shows_the_input_on_its_left(start):
     app = start(*SMALL, "--filter", "grayscale")
     app.key("w")
