@@ -38,13 +38,13 @@ struct Strip {
   static_assert(halo <= margin && 2 * halo <= threads);
 
   /// Each strip takes in 2 R rows before its first output, so strips are as tall as lets all blocks
-  /// run at once. The smallest filters have arithmetic to spare and take short strips instead: the
+  /// run at once. The smallest filter has arithmetic to spare and takes short strips instead: the
   /// running blocks then work on one band of the image, which suits DRAM.
   static int height(Extent size, int sm_count) {
     const int strips_down = std::max(sm_count * blocks_an_sm / divide_up(size.width, width), 1);
     const int one_wave = std::max({divide_up(size.height, strips_down), radius, 8});
-    const int short_strip = (size.width % columns == 0 ? 10 : 14) * radius;  // by measurement
-    return radius <= 2 ? std::min(one_wave, short_strip) : one_wave;
+    const int short_strip = size.width % columns == 0 ? 10 : 14;  // by measurement
+    return radius == 1 ? std::min(one_wave, short_strip) : one_wave;
   }
 };
 
