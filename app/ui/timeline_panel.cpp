@@ -56,7 +56,11 @@ void draw_timeline(Workbench& bench) {
     playback.toggle();
     bench.scene.view.overlay = Overlay::Sms;
   }
-  if (slider({"time", "Time", "The share of the launch that has run"}, playback.share, 0, 1))
+  if (slider({.id = "time",
+              .label = "Time",
+              .help = "The share of the launch that has run",
+              .linear = true},
+             playback.share, 0, 1))
     playback.playing = false;
   slider({"seconds", "Seconds", "How long the replay takes"}, playback.seconds, 2, 60);
   playback.sms_shown = std::min(playback.sms_shown, map->sms);

@@ -24,8 +24,8 @@ std::string begin_row(const Row& row) {
 template <class T>
 bool any_slider(const Row& row, ImGuiDataType type, T& value, T min, T max, const char* format) {
   const std::string id = begin_row(row);
-  const bool wide =
-      max > 100 * std::max<double>(min, 0.001) && (type != ImGuiDataType_S32 || max > 100);
+  const bool wide = !row.linear && max > 100 * std::max<double>(min, 0.001) &&
+                    (type != ImGuiDataType_S32 || max > 100);
   const T before = value;
   {
     const UsingFont figures(Font::Mono);

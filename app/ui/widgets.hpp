@@ -65,7 +65,8 @@ struct Row {
   std::string id;
   std::string label;
   std::string help;
-  float spare = 0;  ///< left free on the right
+  float spare = 0;      ///< left free on the right
+  bool linear = false;  ///< or else a slider with a wide range is logarithmic
 };
 bool slider(const Row& row, int& value, int min, int max);
 bool slider(const Row& row, double& value, double min, double max);
