@@ -111,8 +111,7 @@ class Parser {
                   const std::vector<std::string>& names) {
     add_own({.name = name, .help = help, .initial = std::string(), .choices = names},
             [&chosen, names](const Value& value) {
-              const auto found = std::ranges::find(names, std::get<std::string>(value));
-              chosen = static_cast<Enum>(found - names.begin());
+              chosen = static_cast<Enum>(index_in(names, value));
             });
   }
 
@@ -161,9 +160,8 @@ void refuse_mistyped_command(const std::string& word) {
       std::filesystem::exists(word, ignored)) {
     return;
   }
-  std::vector<std::string> names(commands.size());
-  std::ranges::transform(commands, names.begin(), &CommandText::name);
-  throw UsageError("\"" + word + "\" is neither a file nor a command; use " + either(names));
+  throw UsageError("\"" + word + "\" is neither a file nor a command; use " +
+                   either(names_of(commands)));
 }
 
 }  // namespace

@@ -15,8 +15,7 @@ const Document& built_in_lesson(const std::string& text) {
     spec.choices.push_back(lesson.name);
     if (text == std::to_string(spec.choices.size())) return lesson;
   }
-  return *std::ranges::find(lessons, std::get<std::string>(parse_value(spec, text)),
-                            &Document::name);
+  return lessons.at(index_in(spec.choices, parse_value(spec, text)));
 }
 
 std::optional<Document> find_document(const SceneFlags& flags, Arguments& arguments) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "display/palette.hpp"
+#include "pipeline/palette.hpp"
 
 namespace wg {
 namespace {

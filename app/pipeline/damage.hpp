@@ -4,6 +4,7 @@
 #include <span>
 
 #include "emulator/faults.hpp"
+#include "pipeline/palette.hpp"
 #include "pipeline/work.hpp"
 
 namespace wg {
@@ -15,9 +16,9 @@ struct DamageKind {
 };
 
 inline constexpr std::array<DamageKind, 3> damage_kinds{
-    {{Damage::Unwritten, "unwritten", opaque(204, 121, 167)},
-     {Damage::Overwritten, "overwritten", opaque(240, 228, 66)},
-     {Damage::Raced, "from raced or unset shared memory", opaque(0, 158, 115)}}};
+    {{Damage::Unwritten, "unwritten", palette::purple},
+     {Damage::Overwritten, "overwritten", palette::yellow},
+     {Damage::Raced, "from raced or unset shared memory", palette::green}}};
 
 /// Pixels of each of `damage_kinds`.
 using DamageCounts = std::array<std::int64_t, damage_kinds.size()>;

@@ -61,8 +61,7 @@ Injection injection_from_environment() {
                        .choices = {"none", "out-of-memory", "registration", "fatal"}};
   const char* text = std::getenv(spec.name.c_str());
   if (text == nullptr || *text == '\0') return Injection::None;
-  const auto name = std::get<std::string>(parse_value(spec, text));
-  return static_cast<Injection>(std::ranges::find(spec.choices, name) - spec.choices.begin());
+  return static_cast<Injection>(index_in(spec.choices, parse_value(spec, text)));
 }
 
 OpenedDevice inject(OpenedDevice opened, Injection injection) {

@@ -103,7 +103,7 @@ void Live::update_times() {
   const Engine engine = results_.shown->rendered.engine;
   if (work != timed_ || (stopwatch_ && stopwatch_->times().engine != engine)) {
     timed_ = work;
-    repeated_ = false;
+    results_.times.reset();
     stopwatch_.reset();
     if (engine != Engine::Emulator) {
       stopwatch_ = std::make_shared<Stopwatch>(work, engine, machine);
@@ -113,12 +113,13 @@ void Live::update_times() {
     results_.why_no_gpu = fell_back ? machine.why_no_gpu(*work) : "";
     results_.recorded = fell_back ? recorded_times(*work) : std::nullopt;
   }
+  const bool was_complete = results_.times && results_.times->complete;
   results_.times = stopwatch_ ? std::optional(stopwatch_->times()) : std::nullopt;
 
   // A work's first deliveries also pay for buffers, uploads and loading the kernel. A quick one is
   // delivered again, so that the time to the screen has a warm-up like every other.
   constexpr double quick_ms = 50;
-  if (results_.times && results_.times->complete && !std::exchange(repeated_, true) &&
+  if (results_.times && results_.times->complete && !was_complete &&
       results_.times->kernel.median_ms < quick_ms) {
     frames_.repeat(warm_deliveries);
   }

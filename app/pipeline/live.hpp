@@ -95,7 +95,6 @@ class Live {
   Held b_, a_, original_;
   std::shared_ptr<Stopwatch> stopwatch_;
   WorkPtr timed_;
-  bool repeated_ = false;
   std::shared_ptr<SmProbe> sm_probe_;
   std::pair<WorkPtr, int> probed_;
   SurveySlot sweep_, race_, duel_;

@@ -12,13 +12,6 @@ namespace {
 using Names = std::vector<std::string>;
 using Given = std::optional<Value>;
 
-template <class Rows>
-Names names_of(const Rows& rows) {
-  Names names(rows.size());
-  std::ranges::transform(rows, names.begin(), [](const auto& row) { return row.name; });
-  return names;
-}
-
 ParamSpec choice(const char* name, const char* help, Names choices) {
   return {.name = name, .help = help, .initial = std::string(), .choices = std::move(choices)};
 }
@@ -26,10 +19,6 @@ ParamSpec choice(const char* name, const char* help, Names choices) {
 template <class T>
 Given given(const std::optional<T>& value) {
   return value ? Given(*value) : std::nullopt;
-}
-
-int index_in(const Names& names, const Value& value) {
-  return static_cast<int>(std::ranges::find(names, std::get<std::string>(value)) - names.begin());
 }
 
 /// An enumeration, unset at its first value.

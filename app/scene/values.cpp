@@ -88,6 +88,10 @@ std::string allowed_text(const ParamSpec& spec) {
   return (spec.min == 0 ? "X,Y, each" : "WxH, each") + range;
 }
 
+int index_in(const std::vector<std::string>& names, const Value& value) {
+  return static_cast<int>(std::ranges::find(names, std::get<std::string>(value)) - names.begin());
+}
+
 std::string either(const std::vector<std::string>& names) {
   std::string text;
   for (std::size_t i = 0; i < names.size(); ++i) {

@@ -1,6 +1,7 @@
 // Parameter values to and from text, the same in every locale.
 #pragma once
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "filters/params.hpp"
@@ -21,6 +22,17 @@ std::string value_text(const Value& value);
 
 /// "0.3 to 8", "on or off", and so on.
 std::string allowed_text(const ParamSpec& spec);
+
+/// The `name` of each row of a table.
+template <class Rows>
+std::vector<std::string> names_of(const Rows& rows) {
+  std::vector<std::string> names(rows.size());
+  std::ranges::transform(rows, names.begin(), [](const auto& row) { return row.name; });
+  return names;
+}
+
+/// The place of a choice among its names.
+int index_in(const std::vector<std::string>& names, const Value& value);
 
 /// "a, b or c".
 std::string either(const std::vector<std::string>& names);

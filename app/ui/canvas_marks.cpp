@@ -3,8 +3,8 @@
 #include <climits>
 #include <cstdio>
 
-#include "display/palette.hpp"
 #include "kernel/text.hpp"
+#include "pipeline/palette.hpp"
 #include "ui/charts.hpp"
 #include "ui/panels.hpp"
 
@@ -23,9 +23,8 @@ void plate(ImVec2 at, const std::string& words, ImVec2 anchor) {
 template <class Visit>
 void for_visible_pixels(const Workbench& bench, const Visit& visit) {
   const Viewport& viewport = bench.viewport;
-  const View& view = bench.scene.view;
-  const bool wipes = view.compare == Compare::Wipe && bench.results().before;
-  const Point first = viewport.pixel_at(viewport.box.at(wipes ? view.wipe : 0, 0));
+  const double left = bench.shows_wipe() ? bench.scene.view.wipe : 0;
+  const Point first = viewport.pixel_at(viewport.box.at(left, 0));
   const Point last = viewport.pixel_at(viewport.box.max());
   for (int y = std::max(first.y, 0); y <= last.y; ++y) {
     for (int x = std::max(first.x, 0); x <= last.x; ++x) visit(Point{x, y});

@@ -13,8 +13,8 @@ void take_mouse(Workbench& bench, Extent span) {
   const Box& box = viewport.box;
   const ImGuiIO& io = ImGui::GetIO();
   const bool hovered = ImGui::IsItemHovered();
-  const bool on_wipe = view.compare == Compare::Wipe && bench.results().before &&
-                       std::abs(io.MousePos.x - box.at(view.wipe, 0).x) < px(10);
+  const bool on_wipe =
+      bench.shows_wipe() && std::abs(io.MousePos.x - box.at(view.wipe, 0).x) < px(10);
   if (ImGui::IsItemActivated()) bench.dragging_wipe = on_wipe;
   if (hovered && on_wipe) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
 
@@ -74,7 +74,7 @@ void draw_canvas(Workbench& bench, const Box& box, const Box& room) {
   take_mouse(bench, span);
   bench.viewport.place(view, span, room);
   draw_canvas_marks(bench);
-  if (view.compare == Compare::Wipe && bench.results().before) draw_wipe(bench);
+  if (bench.shows_wipe()) draw_wipe(bench);
 }
 
 }  // namespace wg

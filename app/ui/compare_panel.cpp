@@ -1,6 +1,6 @@
-#include "display/palette.hpp"
 #include "filters/sources.hpp"
 #include "kernel/text.hpp"
+#include "pipeline/palette.hpp"
 #include "scene/values.hpp"
 #include "ui/charts.hpp"
 #include "ui/code_view.hpp"

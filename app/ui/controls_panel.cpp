@@ -5,6 +5,7 @@
 #include "filters/registry.hpp"
 #include "kernel/text.hpp"
 #include "scene/fields.hpp"
+#include "scene/values.hpp"
 #include "ui/charts.hpp"
 #include "ui/panels.hpp"
 #include "ui/shortcuts.hpp"
@@ -49,8 +50,7 @@ void draw_variants(Setup& setup) {
   const Variant& variant = variant_of(setup, Purpose::Window);
   const auto index = static_cast<int>(&variant - variants.data());
   const char* help = "Which kernel computes the filter, from the slowest idea to the fastest  (V)";
-  std::vector<std::string> names(variants.size());
-  std::ranges::transform(variants, names.begin(), &Variant::name);
+  const std::vector<std::string> names = names_of(variants);
   if (!filter.variant_switch.empty()) {
     bool on = index == 1;
     if (checkbox({"variant", filter.variant_switch, help}, on))
@@ -78,8 +78,7 @@ bool edit(const ParamSpec& spec, const Row& row, Value& value) {
     const bool across = slider({row.id + "-x", row.label + " x", row.help}, size->width, min, max);
     return slider({row.id + "-y", row.label + " y", row.help}, size->height, min, max) || across;
   }
-  const auto current = std::ranges::find(spec.choices, std::get<std::string>(value));
-  const auto chosen = combo(row, spec.choices, static_cast<int>(current - spec.choices.begin()));
+  const auto chosen = combo(row, spec.choices, index_in(spec.choices, value));
   if (chosen) value = spec.choices[*chosen];
   return chosen.has_value();
 }

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "display/palette.hpp"
 #include "kernel/text.hpp"
+#include "pipeline/palette.hpp"
 #include "ui/charts.hpp"
 #include "ui/lanes_diagram.hpp"
 #include "ui/panels.hpp"

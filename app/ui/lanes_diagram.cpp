@@ -4,8 +4,8 @@
 #include <set>
 
 #include "analysis/requests.hpp"
-#include "display/palette.hpp"
 #include "kernel/text.hpp"
+#include "pipeline/palette.hpp"
 #include "ui/charts.hpp"
 
 namespace wg {

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "display/canvas_state.hpp"
-#include "display/palette.hpp"
 #include "filters/sources.hpp"
 #include "kernel/text.hpp"
+#include "pipeline/palette.hpp"
 #include "ui/charts.hpp"
 #include "ui/panels.hpp"
 

@@ -3,6 +3,7 @@
 #include "analysis/limits.hpp"
 #include "kernel/text.hpp"
 #include "pipeline/recording.hpp"
+#include "scene/values.hpp"
 #include "ui/charts.hpp"
 #include "ui/panels.hpp"
 
@@ -10,8 +11,7 @@ namespace wg {
 namespace {
 
 void choose_card(Workbench& bench) {
-  std::vector<std::string> names(known_cards().size());
-  std::ranges::transform(known_cards(), names.begin(), &Card::name);
+  const std::vector<std::string> names = names_of(known_cards());
   const auto current = static_cast<int>(&bench.card() - known_cards().data());
   if (const auto chosen = combo({"card", "Card", "The GPU to reckon with"}, names, current)) {
     bench.settings.card = names[*chosen];

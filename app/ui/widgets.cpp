@@ -154,9 +154,9 @@ std::optional<int> combo(const Row& row, const std::vector<std::string>& names, 
   return chosen;
 }
 
-void progress_bar(double share, float spare) {
+void progress_bar(double share) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float width = std::max(ImGui::GetContentRegionAvail().x - spare, 1.0F);
+  const float width = std::max(ImGui::GetContentRegionAvail().x, 1.0F);
   const float middle = corner.y + ImGui::GetFrameHeight() / 2;
   const Box track{corner.x, middle - px(3), corner.x + width, middle + px(3)};
   ImDrawList& list = *ImGui::GetWindowDrawList();

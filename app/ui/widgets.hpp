@@ -74,6 +74,6 @@ bool checkbox(const Row& row, bool& value);
 /// The index chosen in this frame, if any.
 std::optional<int> combo(const Row& row, const std::vector<std::string>& names, int current);
 
-void progress_bar(double share, float spare = 0);
+void progress_bar(double share);
 
 }  // namespace wg

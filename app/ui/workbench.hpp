@@ -87,6 +87,7 @@ struct Workbench {
   const Results& results() const { return live.results(); }
   /// The launch that overlays and panels show. There must be a shown work.
   int pass() const { return results().work()->pass_index(scene.view.pass); }
+  bool shows_wipe() const { return scene.view.compare == Compare::Wipe && results().before; }
   /// While a lesson's question is open.
   bool hides_times() const { return lecture && lecture->asking(); }
   /// The GPU, or else the card that the user picked.
