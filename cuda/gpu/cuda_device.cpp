@@ -99,8 +99,7 @@ class CudaDevice final : public Device {
   }
 
   void crash() override {
-    int* nowhere = nullptr;
-    enqueue(poke_kernel(), {}, {static_cast<void*>(&nowhere)});
+    enqueue(trap_kernel(), {}, {});
     WG_CUDA(cudaStreamSynchronize(stream_.get()));
   }
 

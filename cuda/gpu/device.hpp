@@ -56,7 +56,7 @@ class Device {
   virtual double time_wait(double wait_ms) = 0;
   /// Runs nothing but multiply-adds, and returns GFLOP/s.
   virtual double measure_gflops() = 0;
-  /// Makes an illegal access, which ends CUDA for the process. For testing the recovery.
+  /// Aborts a kernel, which ends CUDA for the process as an illegal access does. For testing.
   virtual void crash() = 0;
 };
 

@@ -26,8 +26,8 @@ __global__ void probe_multiply_add(float* never_written) {
   if (sum < 0.0F) *never_written = sum;  // keeps the compiler from dropping the loop
 }
 
-__global__ void probe_poke(int* address) {
-  *address = 1;
+__global__ void probe_trap() {
+  __trap();
 }
 
 }  // namespace
@@ -38,8 +38,8 @@ const void* wait_kernel() {
 const void* multiply_add_kernel() {
   return reinterpret_cast<const void*>(probe_multiply_add);
 }
-const void* poke_kernel() {
-  return reinterpret_cast<const void*>(probe_poke);
+const void* trap_kernel() {
+  return reinterpret_cast<const void*>(probe_trap);
 }
 
 }  // namespace wg

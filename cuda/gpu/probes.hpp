@@ -10,7 +10,7 @@ constexpr int multiply_adds_a_thread = 16384;
 /// `(float* never_written)`: `multiply_adds_a_thread` independent multiply-adds.
 const void* multiply_add_kernel();
 
-/// `(int* address)`: writes there.
-const void* poke_kernel();
+/// `()`: aborts.
+const void* trap_kernel();
 
 }  // namespace wg
