@@ -85,6 +85,8 @@ TEST_P(Tuned, EveryWidthAroundASeam) {
   for (const int seam : {4, 256, 512}) {
     for (int width = seam - 3; width <= seam + 5; ++width) {
       expect_log({{width, 19}, 5, 0.8});
+      expect_log({{width, 9}, 15, 2});  // the largest K whose odd rows are shifted
+      expect_log({{width, 5}, 17, 2});
       expect_log({{width, 2}, 35, 4});
     }
   }

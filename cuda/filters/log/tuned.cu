@@ -9,20 +9,25 @@ namespace wg::WG_BUILD {
 
 namespace {
 
-template <int radius>
-Plan plan_strips(const Convolution& c) {
-  using S = Strip<radius>;
+template <class S>
+Plan plan_strips(const Convolution& c, const std::string& suffix) {
   const Extent size = c.job.size;
   const int height = S::height(size, c.job.sm_count);
-  return {
-      launch<log_tuned<radius>>("log_tuned<" + std::to_string(radius) + ">",
-                                cover(size, {S::threads, 1}, {S::width, height}, S::shared_bytes),
-                                c.in, fold(c.taps), c.out, size, height, c.look)};
+  return {launch<log_tuned<S>>("log_tuned<" + std::to_string(S::radius) + suffix + ">",
+                               cover(size, {S::threads, 1}, {S::width, height}, S::shared_bytes),
+                               c.in, fold(c.taps), c.out, size, height, c.look)};
+}
+
+template <int radius>
+Plan plan_by_width(const Convolution& c) {
+  using Aligned = Strip<radius, true>;
+  return c.job.size.width % Aligned::columns == 0 ? plan_strips<Aligned>(c, "")
+                                                  : plan_strips<Strip<radius, false>>(c, ", odd");
 }
 
 template <int... index>
 Plan plan_by_radius(const Convolution& c, std::integer_sequence<int, index...> /*indices*/) {
-  constexpr std::array plans{plan_strips<index + 1>...};
+  constexpr std::array plans{plan_by_width<index + 1>...};
   return plans.at(c.taps.radius - 1)(c);
 }
 

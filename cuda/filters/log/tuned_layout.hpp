@@ -13,9 +13,21 @@ struct alignas(count * sizeof(T)) Pack {
   T at[count];
 };
 
-/// A block's strip of the image.
-template <int radius>
+/// How rows reach shared memory. A wide access must start on a multiple of its size, and the rows
+/// of an odd width start anywhere.
+enum class Rows {
+  Aligned,  ///< wide copies
+  Shifted,  ///< wide copies that start early, so a row lands up to 3 floats to the right
+  Narrow,   ///< one copy a pixel
+};
+
+/// A block's strip of the image. `aligned`: the image's width is a multiple of `columns`.
+template <int filter_radius, bool aligned>
 struct Strip {
+  static constexpr int radius = filter_radius;
+  /// Each shift has its own row pass, and long ones would overflow the instruction cache.
+  static constexpr Rows rows = aligned ? Rows::Aligned : radius <= 7 ? Rows::Shifted : Rows::Narrow;
+
   static constexpr int width = 256;
   /// A thread's columns. Each takes 2 R registers, of the 255 that a thread may have.
   static constexpr int columns = radius <= 16 ? 4 : 2;
@@ -27,25 +39,84 @@ struct Strip {
                                                              : 256) /
                                       threads;
 
-  static constexpr int batch = 4;                        ///< rows between barriers
-  static constexpr int halo = divide_up(radius, 4) * 4;  ///< keeps 16-byte reads aligned
+  /// The smallest filters have arithmetic to spare, and take strips of only 16 input rows. The
+  /// running blocks then work on one band of the image, which suits DRAM.
+  static constexpr bool is_short = radius <= (aligned ? 2 : 1);
+  static constexpr int batch = aligned && is_short ? 8 : 4;  ///< rows between barriers
+  static constexpr int halo = divide_up(radius, 4) * 4;      ///< keeps 16-byte reads aligned
+  static constexpr int most_shift = rows == Rows::Shifted ? 3 : 0;
+  /// A shifted row begins and ends within a pack, so its edges take in whole packs.
+  static constexpr int overlap = rows == Rows::Shifted ? 4 : 0;
+  static constexpr int edge_floats = 2 * halo + 3 * overlap;
+  /// The threads that copy one row's edges. Shifted edges cost more, so each warp takes some.
+  static constexpr int edge_team = rows == Rows::Shifted ? warp_size : threads;
+  static constexpr int window_packs = divide_up(halo + most_shift + columns + radius, columns);
+
   /// The room on each side of a row in shared memory, 128 bytes. Asynchronous copies to a row that
   /// starts 16 bytes past such a boundary fetch every sector twice.
   static constexpr int margin = 32;
   static constexpr int pitch = width + 2 * margin;
   static constexpr int input_floats = 2 * batch * pitch;  ///< one batch in use, one on its way
-  static constexpr int shared_bytes = (input_floats + batch * width) * sizeof(float);
-  static_assert(halo <= margin && 2 * halo <= threads);
+  static constexpr int shared_bytes =
+      (input_floats + (aligned ? 0 : batch * width)) * sizeof(float);
+  static_assert(halo + 2 * overlap <= margin && edge_floats <= edge_team);
+
+  /// How far right a row lands in shared memory, if it begins at pixel `start` of the image.
+  WG_INLINE static int shift(int start) { return start & most_shift; }
 
   /// Each strip takes in 2 R rows before its first output, so strips are as tall as lets all blocks
-  /// run at once. The smallest filter has arithmetic to spare and takes short strips instead: the
-  /// running blocks then work on one band of the image, which suits DRAM.
+  /// run at once. A multiple of 4 gives them all the same pattern of shifts.
   static int height(Extent size, int sm_count) {
     const int strips_down = std::max(sm_count * blocks_an_sm / divide_up(size.width, width), 1);
-    const int one_wave = std::max({divide_up(size.height, strips_down), radius, 8});
-    const int short_strip = size.width % columns == 0 ? 10 : 14;  // by measurement
-    return radius == 1 ? std::min(one_wave, short_strip) : one_wave;
+    const int one_wave =
+        divide_up(std::max({divide_up(size.height, strips_down), radius, 8}), 4) * 4;
+    return is_short ? std::min(one_wave, 16 - 2 * radius) : one_wave;
   }
 };
+
+/// The columns of one strip. A place is a column in shared memory, counted from `left`.
+template <class S>
+struct StripColumns {
+  int left;
+  int width;
+  int first_stored;  ///< the strip before has the places up to here
+  int middle_end;    ///< the edges take over from here
+
+  WG_INLINE StripColumns(int index, int image_width) {
+    const int own_left = index * S::width;
+    // The last narrow strip moves left until it is whole. Its copies then need no bounds test,
+    // which would make it the slowest block of the wave.
+    left = S::rows == Rows::Narrow ? std::max(std::min(own_left, image_width - S::width), 0)
+                                   : own_left;
+    width = std::min(image_width - left, int{S::width});
+    first_stored = own_left - left;
+    middle_end = std::max(width & ~S::most_shift, int{S::overlap});
+  }
+
+  /// The middle is what lies in the image whatever the shift.
+  WG_INLINE bool in_middle(int place) const { return place >= S::overlap && place < middle_end; }
+  /// The `edge_floats` places on both sides of the middle.
+  WG_INLINE int edge_place(int i) const {
+    return i < S::halo + S::overlap ? i - S::halo : middle_end + i - S::halo - S::overlap;
+  }
+  WG_INLINE bool stores(int place) const {
+    return static_cast<unsigned>(place - first_stored) <
+           static_cast<unsigned>(width - first_stored);
+  }
+};
+
+/// Visits those rows of the batch at `row` that lie in a strip of this height.
+template <int batch, class Visit>
+WG_INLINE void each_row(int row, int height, Visit visit) {
+  if (row >= 0 && row + batch <= height) {
+#pragma unroll
+    for (int b = 0; b < batch; ++b) visit(b);
+  } else {
+#pragma unroll
+    for (int b = 0; b < batch; ++b) {
+      if (static_cast<unsigned>(row + b) < static_cast<unsigned>(height)) visit(b);
+    }
+  }
+}
 
 }  // namespace wg

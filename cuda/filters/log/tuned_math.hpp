@@ -28,24 +28,48 @@ inline FoldedTaps fold(const LogTaps& taps) {
   return folded;
 }
 
+/// What one input row gives one column.
+struct RowSums {
+  float level;
+  float slope;
+};
+
+/// The sums of neighbouring columns, the first of them centred on `centre[shift]`.
+template <int radius, int columns>
+WG_INLINE void sum_rows(const float* centre, int shift, const FoldedTaps& taps,
+                        RowSums (&sums)[columns]) {
+  const auto sum_from = [&](const float* first) {
+#pragma unroll
+    for (int c = 0; c < columns; ++c) {
+      float blur = first[c];
+      float level = first[c] * taps.level[0];
+#pragma unroll
+      for (int k = 1; k <= radius; ++k) {
+        const float pair = first[c - k] + first[c + k];
+        blur += pair * taps.g[k];
+        level += pair * taps.level[k];
+      }
+      sums[c] = {level, blur * taps.curve};
+    }
+  };
+  // Registers cannot be indexed at run time, so each shift gets code of its own.
+  if (shift & 2) {
+    shift & 1 ? sum_from(centre + 3) : sum_from(centre + 2);
+  } else {
+    shift & 1 ? sum_from(centre + 1) : sum_from(centre);
+  }
+}
+
 /// The partial sums of one column's next 2 R output pixels.
 template <int radius>
 struct RollingColumn {
   float pending[2 * radius] = {};
 
-  /// Adds the input row around `centre`, and returns the output that this completes, R rows back.
-  WG_INLINE float advance(const float* centre, const FoldedTaps& taps) {
-    float blur = centre[0];
-    float level = centre[0] * taps.level[0];
-#pragma unroll
-    for (int k = 1; k <= radius; ++k) {
-      const float pair = centre[-k] + centre[k];
-      blur += pair * taps.g[k];
-      level += pair * taps.level[k];
-    }
-    const float slope = blur * taps.curve;
+  /// Adds an input row, and returns the output that this completes, R rows back.
+  WG_INLINE float advance(RowSums row, const FoldedTaps& taps) {
     const auto plus_share = [&](float sum, int k) {
-      return k == 0 ? sum + level : sum + taps.g[k < 0 ? -k : k] * (level + slope * (k * k));
+      return k == 0 ? sum + row.level
+                    : sum + taps.g[k < 0 ? -k : k] * (row.level + row.slope * (k * k));
     };
 
     // Each sum moves down a register as it is added to, so rolling costs no instruction.
