@@ -94,7 +94,9 @@ TEST_P(Tuned, EveryWidthAroundASeam) {
 
 TEST_P(Tuned, EveryHeightOfALastBatch) {
   for (int height = 1; height <= 26; ++height) {
-    for (const int k : {3, 5, 11}) expect_log({{12 + height % 2, height}, k, 1.4});
+    for (const int k : {3, 5, 7, 9, 11}) {
+      for (const int width : {12, 13}) expect_log({{width, height}, k, 1.4});
+    }
   }
 }
 
@@ -107,10 +109,14 @@ TEST_P(Tuned, SigmaFarFromTheKernelSize) {
 }
 
 TEST_P(Tuned, AnyCardsGridCoversThePicture) {
-  LogCase problem({516, 71}, 11, 1.4, true, "valid");
-  for (const int sms : {1, 2, 1000}) {
-    problem.job.sm_count = sms;
-    expect_log(problem);
+  // One case for each pace and each kind of row. Few SMs make tall strips.
+  for (const auto& [width, k] :
+       {std::pair{516, 5}, {516, 9}, {516, 11}, {515, 3}, {515, 11}, {515, 17}}) {
+    LogCase problem({width, 71}, k, 1.4, true, "valid");
+    for (const int sms : {1, 2, 1000}) {
+      problem.job.sm_count = sms;
+      expect_log(problem);
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 // A block rolls down a strip of the image, a batch of rows at a time. While it works on one batch,
-// the next is on its way to shared memory. Each thread keeps the unfinished sums of its columns in
+// more is on its way to shared memory. Each thread keeps the unfinished sums of its columns in
 // registers (tuned_math.hpp), so an input row is loaded once and summed once.
 template <class S>  // a `Strip` of tuned_layout.hpp
 __global__ void __launch_bounds__(S::threads, S::blocks_an_sm)
@@ -29,24 +29,24 @@ __global__ void __launch_bounds__(S::threads, S::blocks_an_sm)
 
   RollingColumn<S::radius> columns[S::columns];
   // `row` counts output rows, and `at` is where that row starts in the image. They begin early
-  // enough to fetch one batch and take in 2 R rows.
-  int row = -2 * S::radius - S::batch;
+  // enough to fetch ahead and take in 2 R rows.
+  int row = -2 * S::radius - S::ahead;
   int at = first_y * size.width + row * step;
   const auto input_start = [&](int b) {
     return max(min(at + (S::radius + b) * step, last_start), 0);
   };
-  for (int turn = 0; row < height; row += S::batch, at += S::batch * step, turn ^= 1) {
-    __pipeline_wait_prior(0);
+  for (int turn = 0; row < height; row += S::batch, at += S::batch * step, turn = S::after(turn)) {
+    __pipeline_wait_prior(S::stages - 2);
     __syncthreads();
 
-    // Start the next batch's copies: the strip's middle, then its edges with the halo.
-    if (row + S::batch < height) {
+    // Start a later batch's copies: the strip's middle, then its edges with the halo.
+    if (row + S::ahead < height) {
       const Shared<float> next = inputs + (turn * S::batch * S::pitch + S::margin);
       if constexpr (S::rows == Rows::Narrow) {
         const auto copy_column = [&](int i) {
 #pragma unroll
           for (int b = 0; b < S::batch; ++b) {
-            const Global<const float> from = in + (input_start(S::batch + b) + strip.left + tid);
+            const Global<const float> from = in + (input_start(S::ahead + b) + strip.left + tid);
             __pipeline_memcpy_async(next + (b * S::pitch + tid + i), from + i, sizeof(float));
           }
         };
@@ -60,7 +60,7 @@ __global__ void __launch_bounds__(S::threads, S::blocks_an_sm)
       } else if (branch(strip.in_middle(mine))) {
 #pragma unroll
         for (int b = 0; b < S::batch; ++b) {
-          const int start = input_start(S::batch + b);
+          const int start = input_start(S::ahead + b);
           __pipeline_memcpy_async(next + (b * S::pitch + mine),
                                   in + (start - S::shift(start) + strip.left + mine),
                                   sizeof(Floats));
@@ -71,20 +71,20 @@ __global__ void __launch_bounds__(S::threads, S::blocks_an_sm)
 #pragma unroll
         for (int i = 0; i < S::batch; i += S::threads / S::edge_team) {
           const int b = i + tid / S::edge_team;
-          const int start = input_start(S::batch + b);
+          const int start = input_start(S::ahead + b);
           const int x = max(min(strip.left + place - S::shift(start), size.width - 1), 0);
           __pipeline_memcpy_async(next + (b * S::pitch + place), in + (start + x), sizeof(float));
         }
       }
-      __pipeline_commit();
     }
+    __pipeline_commit();
     if (row < -2 * S::radius) continue;
 
     // Roll this batch in.
     float response[S::batch][S::columns];
 #pragma unroll
     for (int b = 0; b < S::batch; ++b) {
-      const int first = ((turn ^ 1) * S::batch + b) * S::pitch + S::margin - S::halo;
+      const int first = (S::after(turn) * S::batch + b) * S::pitch + S::margin - S::halo;
       const auto line = view_as<Floats>(inputs + first);
       float window[S::window_packs * S::columns];
 #pragma unroll

@@ -21,6 +21,23 @@ enum class Rows {
   Narrow,   ///< one copy a pixel
 };
 
+/// How a block moves down its strip. The figures are by measurement.
+struct Pace {
+  int threads_an_sm;  ///< as many as the registers hold with no spills; the compiler is held to it
+  int batch = 4;      ///< rows between barriers
+  int stages = 2;     ///< batches in shared memory: one in use, the others on their way
+  int most_rows = 0;  ///< that a strip takes in; 0 for no limit
+};
+
+/// Small filters have arithmetic to spare, and take short strips. The running blocks then work on
+/// one band of the image, which suits DRAM.
+constexpr Pace pace_of(int radius, bool aligned, int sums_a_thread) {
+  if (aligned && radius <= 2) return {512, 8, 2, 16};
+  if (aligned && radius <= 4) return {768, 4, 3, 32};
+  if (radius == 1) return {512, 4, 2, 16};
+  return {sums_a_thread <= 56 ? 512 : sums_a_thread <= 92 ? 384 : 256};
+}
+
 /// A block's strip of the image. `aligned`: the image's width is a multiple of `columns`.
 template <int filter_radius, bool aligned>
 struct Strip {
@@ -32,18 +49,14 @@ struct Strip {
   /// A thread's columns. Each takes 2 R registers, of the 255 that a thread may have.
   static constexpr int columns = radius <= 16 ? 4 : 2;
   static constexpr int threads = width / columns;
-  static constexpr int sums_a_thread = 2 * radius * columns;
-  /// As many as an SM's registers hold with no spills. The compiler is held to this.
-  static constexpr int blocks_an_sm = (sums_a_thread <= 56   ? 512
-                                       : sums_a_thread <= 92 ? 384
-                                                             : 256) /
-                                      threads;
 
-  /// The smallest filters have arithmetic to spare, and take strips of only 16 input rows. The
-  /// running blocks then work on one band of the image, which suits DRAM.
-  static constexpr bool is_short = radius <= (aligned ? 2 : 1);
-  static constexpr int batch = aligned && is_short ? 8 : 4;  ///< rows between barriers
-  static constexpr int halo = divide_up(radius, 4) * 4;      ///< keeps 16-byte reads aligned
+  static constexpr Pace pace = pace_of(radius, aligned, 2 * radius * columns);
+  static constexpr int blocks_an_sm = pace.threads_an_sm / threads;
+  static constexpr int batch = pace.batch;
+  static constexpr int stages = pace.stages;
+  static constexpr int ahead = (stages - 1) * batch;  ///< rows from a copy's start to its use
+
+  static constexpr int halo = divide_up(radius, 4) * 4;  ///< keeps 16-byte reads aligned
   static constexpr int most_shift = rows == Rows::Shifted ? 3 : 0;
   /// A shifted row begins and ends within a pack, so its edges take in whole packs.
   static constexpr int overlap = rows == Rows::Shifted ? 4 : 0;
@@ -56,21 +69,24 @@ struct Strip {
   /// starts 16 bytes past such a boundary fetch every sector twice.
   static constexpr int margin = 32;
   static constexpr int pitch = width + 2 * margin;
-  static constexpr int input_floats = 2 * batch * pitch;  ///< one batch in use, one on its way
+  static constexpr int input_floats = stages * batch * pitch;
   static constexpr int shared_bytes =
       (input_floats + (aligned ? 0 : batch * width)) * sizeof(float);
   static_assert(halo + 2 * overlap <= margin && edge_floats <= edge_team);
 
+  WG_INLINE static int after(int stage) {
+    return stages == 2 ? stage ^ 1 : stage + 1 == stages ? 0 : stage + 1;
+  }
   /// How far right a row lands in shared memory, if it begins at pixel `start` of the image.
   WG_INLINE static int shift(int start) { return start & most_shift; }
 
   /// Each strip takes in 2 R rows before its first output, so strips are as tall as lets all blocks
-  /// run at once. A multiple of 4 gives them all the same pattern of shifts.
+  /// run at once, if their pace allows. A multiple of 4 gives them all one pattern of shifts.
   static int height(Extent size, int sm_count) {
     const int strips_down = std::max(sm_count * blocks_an_sm / divide_up(size.width, width), 1);
     const int one_wave =
         divide_up(std::max({divide_up(size.height, strips_down), radius, 8}), 4) * 4;
-    return is_short ? std::min(one_wave, 16 - 2 * radius) : one_wave;
+    return pace.most_rows > 0 ? std::min(one_wave, pace.most_rows - 2 * radius) : one_wave;
   }
 };
 
