@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "display/canvas_state.hpp"
 #include "display/gl_screen.hpp"
 
@@ -26,13 +28,14 @@ class Canvas {
   };
 
   void redraw(const CanvasState& state);
+  GLuint program_for(const CanvasState& state);
   void bind_pictures(GLuint program, bool bound) const;
   void upload_maps(const CanvasState& state);
-  void set_overlay_uniforms(const CanvasState& state) const;
+  void set_overlay_uniforms(GLuint program, const CanvasState& state) const;
   std::optional<int> find_largest_difference();
 
   const GlScreen& screen_;
-  GlObject program_ = GlObject::program("canvas.frag");
+  std::map<std::string, GlObject> programs_;  ///< by their constants
   GlObject difference_program_ = GlObject::program("largest_difference.frag");
   GlObject no_vertices_ = GlObject::vertex_array();
   GlObject cells_ = GlObject::texture();

@@ -110,7 +110,7 @@ def test_thin_lines_average_out_when_zoomed_out(start):
     expected.assert_close(picture(app, "lines", 1190, 290)[9:, 9:], np.full((1, 1), 85))
 
 
-@pytest.mark.parametrize("side", [2, 5, 8])
+@pytest.mark.parametrize("side", [2, 3, 4, 5, 8])
 def test_a_shrunk_picture_shows_the_mean_of_each_square(start, side):
     rgb = expected.noise_file("in.png", 40 * side, 20 * side)
     app = start("in.png", "--filter", "original", "--timing", "off", "--zoom", 1 / side)
