@@ -28,7 +28,8 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 
 if(WARPGLASS_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  # Unoptimised code builds sooner, and inlining can hide a fault.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")
   set(WARPGLASS_LIGHT_OPTIMISATION -O0)
   set(sanitize -fsanitize=${WARPGLASS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitize}>")

@@ -19,7 +19,7 @@ Image generate(const PictureRequest& request) {
 }  // namespace
 
 PictureRequest picture_request(const Setup& setup, Purpose purpose) {
-  const Source& source = setup.source;
+  const PictureSource& source = setup.source;
   const std::optional<Extent> size =
       source.size || purpose != Purpose::Trace ? source.size : Extent{512, 512};
   if (const auto& own_size = filter_of(setup).own_size) return {.size = size.value_or(*own_size)};

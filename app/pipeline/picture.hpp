@@ -12,7 +12,7 @@ namespace wg {
 /// Who asks for the work. It settles what a setup leaves unset.
 enum class Purpose { Window, Render, Trace };
 
-/// A `Source` with its defaults filled in. With no image and no pattern it is only a size.
+/// A `PictureSource` with its defaults filled in. With no image and no pattern it is only a size.
 struct PictureRequest {
   std::string image;
   std::optional<Pattern> pattern;

@@ -39,7 +39,7 @@ PicturePtr PictureSlot::update(Setup& setup, const PicturePtr& other, std::strin
       place({});
     } else if (!delivery->failure.empty()) {
       failure = delivery->failure;
-      setup.source = setup.source == good_source_ && !held ? Source{} : good_source_;
+      setup.source = setup.source == good_source_ && !held ? PictureSource{} : good_source_;
       place({});
       return nullptr;
     }

@@ -42,7 +42,7 @@ class PictureSlot {
   ImageLimits limits_;
   PicturePtr picture_;
   PicturePtr blank_;
-  Source good_source_;
+  PictureSource good_source_;
   std::optional<Order> order_;
   int orders_ = 0;
   bool stale_ = false;

@@ -31,11 +31,11 @@ enum class Timing { Full, Brief, Off };
 inline constexpr std::array pattern_names{"gradient", "showcase", "noise"};
 
 /// Where the picture comes from: a file, or else a pattern at a size.
-struct Source {
+struct PictureSource {
   std::string image;
   std::optional<Pattern> pattern;
   std::optional<Extent> size;
-  bool operator==(const Source&) const = default;
+  bool operator==(const PictureSource&) const = default;
 };
 
 /// What is computed, and how. Anything left unset takes a default when the work is made.
@@ -45,7 +45,7 @@ struct Setup {
   std::string mistake;
   std::optional<Extent> block;
   Params params;  ///< the chosen ones, of any filter
-  Source source;
+  PictureSource source;
   EngineChoice engine = EngineChoice::Auto;
   Route route = Route::Auto;
   bool operator==(const Setup&) const = default;

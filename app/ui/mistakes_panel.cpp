@@ -10,7 +10,7 @@ namespace wg {
 namespace {
 
 /// Small enough to see each pixel, and no multiple of a usual block.
-const Source small_picture{.pattern = Pattern::Showcase, .size = Extent{76, 62}};
+const PictureSource small_picture{.pattern = Pattern::Showcase, .size = Extent{76, 62}};
 
 void draw_switches(Scene& scene) {
   for (const Filter& filter : all_filters()) {
