@@ -94,7 +94,7 @@ class LogStrip {
   /// The taps are symmetric, so the two pixels at each distance are added first.
   template <int lanes>
   void sum_along(RowSums& sums, const float* later_row) const {
-    using Vector = typename Register<lanes>::Type;
+    using Vector = Register<lanes>::Type;
     constexpr int vectors = 4;  // independent sums hide the latency of a multiply-add
     const float* g = &g_[padding + radius_];
     const float* d = &d_[padding + radius_];
@@ -132,7 +132,7 @@ class LogStrip {
 
   template <int lanes>
   void sum_down(Row* responses) const {
-    using Vector = typename Register<lanes>::Type;
+    using Vector = Register<lanes>::Type;
     constexpr int vectors = lanes == 16 ? 4 : 2;  // half of the registers hold sums
     const int oldest = rows_given_ % ring_rows_;
     for (int x = 0; x < columns_; x += vectors * lanes) {
