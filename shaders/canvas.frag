@@ -1,6 +1,5 @@
 #version 330 core
 // The picture with its overlays. Positions on the canvas are framebuffer pixels from its top left.
-// canvas.cpp adds the constants `points` and `has_cells`.
 out vec4 colour;
 
 uniform samplerBuffer result;
@@ -16,6 +15,7 @@ uniform vec3 background;
 uniform float wipe_x;           // `before` shows left of it
 uniform float difference_gain;  // 0 unless the difference is shown
 
+uniform bool has_cells;
 uniform usampler2D cells;    // `Cell` of pipeline/overlay_map.hpp
 uniform samplerBuffer runs;  // `BlockRun` of pipeline/sm_map.hpp
 uniform ivec2 cells_origin;
@@ -57,8 +57,10 @@ vec4 texel(samplerBuffer source, bool difference, int index) {
   return vec4(max(value.rgb, value.a), 1.0);
 }
 
-// The mean over a lattice of points on this fragment, so that thin lines do not shimmer.
+// The mean over a lattice of points on this fragment, one for each pixel that it covers, so thin
+// lines do not shimmer. Past 8 a side, the points stand for their neighbours too.
 vec4 area_average(samplerBuffer source, bool difference, ivec2 size, vec2 position) {
+  int points = min(int(ceil(0.999 / zoom)), 8);
   float step = 1.0 / (zoom * float(points));
   vec2 first = vec2(first_pixel) + first_fraction + (position - 0.5) / zoom + 0.5 * step;
   vec4 sum = vec4(0.0);
@@ -73,7 +75,7 @@ vec4 area_average(samplerBuffer source, bool difference, ivec2 size, vec2 positi
 }
 
 vec4 layer_at(samplerBuffer source, bool difference, ivec2 size, ivec2 pixel, vec2 position) {
-  if (points == 1) return texel(source, difference, pixel.y * size.x + pixel.x);
+  if (zoom >= 1.0) return texel(source, difference, pixel.y * size.x + pixel.x);
   return area_average(source, difference, size, position);
 }
 

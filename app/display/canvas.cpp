@@ -86,9 +86,8 @@ void Canvas::redraw(const CanvasState& state) {
   revision_ = screen_.revision();
 
   drawn_.bind(state.size);
-  const GLuint program = program_for(state);
-  bind_pictures(program, true);
-  const Uniforms uniforms{program};
+  bind_pictures(program_.name(), true);
+  const Uniforms uniforms{program_.name()};
   // The whole part apart from the fraction: a float cannot place 1/512 of pixel 30,000.
   const double left = std::floor(state.left);
   const double top = std::floor(state.top);
@@ -104,22 +103,10 @@ void Canvas::redraw(const CanvasState& state) {
   uniforms.set(
       "difference_gain",
       largest_difference_ ? 255.0F / static_cast<float>(std::max(*largest_difference_, 1)) : 0.0F);
-  set_overlay_uniforms(program, state);
+  set_overlay_uniforms(state);
   WG_GL(glDrawArrays(GL_TRIANGLES, 0, 3));
-  bind_pictures(program, false);
+  bind_pictures(program_.name(), false);
   WG_GL(glFinish());  // so that the caller can time it
-}
-
-// With constants in place of uniforms the loops unroll, and a plain picture pays for no overlay.
-GLuint Canvas::program_for(const CanvasState& state) {
-  // A point for each pixel that a fragment covers. Past 8 a side, they stand for neighbours too.
-  const int points = static_cast<int>(std::clamp(std::ceil(0.999 / state.zoom), 1.0, 8.0));
-  const std::string constants = "const int points = " + std::to_string(points) +
-                                "; const bool has_cells = " + (state.map ? "true;" : "false;");
-  if (!programs_.contains(constants)) {
-    programs_.emplace(constants, GlObject::program("canvas.frag", constants));
-  }
-  return programs_.at(constants).name();
 }
 
 // They are unbound after each draw: OpenGL must not hold a buffer that CUDA is about to map.
@@ -151,13 +138,14 @@ void Canvas::upload_maps(const CanvasState& state) {
   }
 }
 
-void Canvas::set_overlay_uniforms(GLuint program, const CanvasState& state) const {
-  if (!state.map) return;
-  const Uniforms uniforms{program};
+void Canvas::set_overlay_uniforms(const CanvasState& state) const {
+  const Uniforms uniforms{program_.name()};
   bind_texture(CellsUnit, GL_TEXTURE_2D, cells_.name());
   bind_texture(RunsUnit, GL_TEXTURE_BUFFER, runs_.name());
   uniforms.set("cells", CellsUnit);
   uniforms.set("runs", RunsUnit);
+  uniforms.set("has_cells", state.map ? 1 : 0);
+  if (!state.map) return;
   const OverlayMap& map = *state.map;
   const bool lacks_runs = map.overlay == Overlay::Sms && !state.sm_map;
   const auto outlined = [&](float pixels) {

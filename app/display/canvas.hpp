@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "display/canvas_state.hpp"
 #include "display/gl_screen.hpp"
 
@@ -28,14 +26,13 @@ class Canvas {
   };
 
   void redraw(const CanvasState& state);
-  GLuint program_for(const CanvasState& state);
   void bind_pictures(GLuint program, bool bound) const;
   void upload_maps(const CanvasState& state);
-  void set_overlay_uniforms(GLuint program, const CanvasState& state) const;
+  void set_overlay_uniforms(const CanvasState& state) const;
   std::optional<int> find_largest_difference();
 
   const GlScreen& screen_;
-  std::map<std::string, GlObject> programs_;  ///< by their constants
+  GlObject program_ = GlObject::program("canvas.frag");
   GlObject difference_program_ = GlObject::program("largest_difference.frag");
   GlObject no_vertices_ = GlObject::vertex_array();
   GlObject cells_ = GlObject::texture();

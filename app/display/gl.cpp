@@ -54,10 +54,9 @@ GlObject GlObject::vertex_array() {
   return {generate(glGenVertexArrays), [](GLuint name) { glDeleteVertexArrays(1, &name); }};
 }
 
-GlObject GlObject::shader(GLenum kind, const std::string& file, const std::string& constants) {
+GlObject GlObject::shader(GLenum kind, const std::string& file) {
   GlObject shader{WG_GL(glCreateShader(kind)), [](GLuint name) { glDeleteShader(name); }};
-  std::string source(embedded_text(shader_files(), file));
-  source.insert(source.find('\n') + 1, constants);
+  const std::string source(embedded_text(shader_files(), file));
   const char* text = source.c_str();
   WG_GL(glShaderSource(shader.name(), 1, &text, nullptr));
   WG_GL(glCompileShader(shader.name()));
@@ -65,10 +64,10 @@ GlObject GlObject::shader(GLenum kind, const std::string& file, const std::strin
   return shader;
 }
 
-GlObject GlObject::program(const std::string& fragment_file, const std::string& constants) {
+GlObject GlObject::program(const std::string& fragment_file) {
   GlObject program{WG_GL(glCreateProgram()), [](GLuint name) { glDeleteProgram(name); }};
-  const GlObject vertex = shader(GL_VERTEX_SHADER, "screen.vert", "");
-  const GlObject fragment = shader(GL_FRAGMENT_SHADER, fragment_file, constants);
+  const GlObject vertex = shader(GL_VERTEX_SHADER, "screen.vert");
+  const GlObject fragment = shader(GL_FRAGMENT_SHADER, fragment_file);
   WG_GL(glAttachShader(program.name(), vertex.name()));
   WG_GL(glAttachShader(program.name(), fragment.name()));
   WG_GL(glLinkProgram(program.name()));

@@ -35,9 +35,8 @@ class GlObject {
   static GlObject texture();
   static GlObject framebuffer();
   static GlObject vertex_array();
-  /// shaders/screen.vert with the fragment shader of that name. `constants` is GLSL that goes
-  /// after the fragment shader's #version line.
-  static GlObject program(const std::string& fragment_file, const std::string& constants = "");
+  /// shaders/screen.vert with the fragment shader of that name.
+  static GlObject program(const std::string& fragment_file);
 
   GlObject(GlObject&& other) noexcept
       : name_(std::exchange(other.name_, 0)), release_(other.release_) {}
@@ -54,7 +53,7 @@ class GlObject {
 
  private:
   GlObject(GLuint name, void (*release)(GLuint)) : name_(name), release_(release) {}
-  static GlObject shader(GLenum kind, const std::string& file, const std::string& constants);
+  static GlObject shader(GLenum kind, const std::string& file);
 
   GLuint name_;
   void (*release_)(GLuint);
