@@ -95,7 +95,9 @@ DeclaredType read_type(Lexer& lexer) {
       if (!std::has_single_bit(align)) lexer.fail("an alignment must be a power of two");
       if (!of_pointee) type.align = static_cast<int>(align);
     } else if (word == ".attribute") {
-      while (!lexer.accept(")") && !lexer.at(Token::Kind::End)) lexer.take();
+      while (!lexer.accept(")") && !lexer.at(Token::Kind::End)) {
+        type.is_managed |= lexer.take().text == ".managed";
+      }
     } else if (word == ".ptr") {
       of_pointee = true;
     } else if (word == ".pred") {
@@ -115,6 +117,7 @@ DeclaredType read_type(Lexer& lexer) {
 Storage read_storage(Lexer& lexer, Space space, const DeclaredType& type) {
   Storage storage{.space = space, .bytes = divide_up(type.bits, 8) * type.count};
   storage.name = lexer.expect(Token::Kind::Name, "a name");
+  storage.is_managed = type.is_managed;
   storage.align = std::max({type.align, static_cast<int>(storage.bytes), 1});
   while (lexer.accept("[")) {
     const std::int64_t most = max_variable_bytes / std::max<std::int64_t>(storage.bytes, 1);

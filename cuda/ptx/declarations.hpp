@@ -14,6 +14,7 @@ struct DeclaredType {
   int count = 1;
   int align = 0;
   bool is_real = false;
+  bool is_managed = false;
 };
 
 DeclaredType read_type(Lexer& lexer);

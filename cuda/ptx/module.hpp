@@ -67,6 +67,7 @@ struct Storage {
   std::int64_t bytes = 0;  ///< 0 for `extern __shared__`
   int align = 1;
   bool is_extern = false;
+  bool is_managed = false;  ///< `__managed__`: the host may use it too
   std::vector<std::byte> initial;  ///< the first bytes; the rest are zeros
   /// Places in `initial` that hold the 8-byte address of a `Symbol`.
   std::vector<std::pair<std::int64_t, Operand>> addresses;

@@ -59,6 +59,13 @@ TEST(PtxParser, ReadsInitialValues) {
   EXPECT_TRUE(all[3].is_extern);
 }
 
+TEST(PtxParser, NotesWhichVariablesAreManaged) {
+  const Module module = parse(".global .attribute(.managed) .align 4 .u32 a; .global .u32 b;", {});
+  EXPECT_TRUE(module.variables.at(0).is_managed);
+  EXPECT_EQ(module.variables.at(0).bytes, 4);
+  EXPECT_FALSE(module.variables.at(1).is_managed);
+}
+
 TEST(PtxParser, GivesInlinedCodeTheInnermostPlaceOfTheProgramsOwn) {
   const Module module = parse(R"(.entry k() { first;
     .loc 1 9 3
