@@ -2,8 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
-#include "core/child.hpp"
 #include "engine/injection.hpp"
+#include "platform/child.hpp"
 #include "scene/values.hpp"
 
 namespace wg {

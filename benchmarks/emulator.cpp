@@ -3,8 +3,8 @@
 
 #include <ctime>
 
-#include "core/child.hpp"
 #include "observers/counter.hpp"
+#include "platform/child.hpp"
 #include "support/plans.hpp"
 
 namespace wg {

@@ -1,5 +1,6 @@
 # Each folder is a library, and links only those above it.
-warpglass_library(core fmt::fmt Threads::Threads)
+include(platform/platform.cmake)
+warpglass_library(core wg_platform)
 include(compile/compile.cmake)
 warpglass_library(ptx wg_core)
 include(emulator/emulator.cmake)

@@ -8,8 +8,8 @@
 #include "cli/kernel_check.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/submissions.hpp"
-#include "core/child.hpp"
 #include "core/text.hpp"
+#include "platform/child.hpp"
 
 namespace wg {
 namespace {

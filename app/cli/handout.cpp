@@ -3,8 +3,8 @@
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/progress_bar.hpp"
-#include "core/child.hpp"
 #include "image/save.hpp"
+#include "platform/child.hpp"
 #include "ui/shell/files.hpp"
 #include "ui/shell/lesson_figures.hpp"
 

@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "compile/compilation.hpp"
-#include "core/child.hpp"
+#include "platform/child.hpp"
 
 namespace wg {
 namespace {

@@ -9,7 +9,7 @@
 #include "compile/hash.hpp"
 #include "compile/nvrtc.hpp"
 #include "core/archive.hpp"
-#include "core/child.hpp"
+#include "platform/child.hpp"
 
 namespace wg {
 namespace {

@@ -13,7 +13,7 @@
 #include "compile/packing.hpp"
 #include "compile/source_file.hpp"
 #include "core/archive.hpp"
-#include "core/child.hpp"
+#include "platform/child.hpp"
 
 namespace wg {
 namespace {

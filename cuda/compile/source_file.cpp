@@ -7,7 +7,7 @@
 #include <boost/nowide/utf/convert.hpp>
 
 #include "compile/compile.hpp"
-#include "core/unique_fd.hpp"
+#include "platform/unique_fd.hpp"
 
 namespace wg {
 

@@ -1,49 +1,9 @@
 #include "core/contents.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <map>
 
 namespace wg {
-
-Mapping::Mapping(int descriptor, std::size_t bytes, int flags) {
-  if (bytes == 0) return;
-  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, descriptor, 0);
-  if (pages == MAP_FAILED) throw std::bad_alloc();
-  pages_ = {static_cast<std::byte*>(pages), Unmap{bytes}};
-}
-
-Mapping Mapping::zeros(std::size_t bytes) {
-  return {-1, bytes, MAP_PRIVATE | MAP_ANONYMOUS};
-}
-
-Mapping Mapping::shared(int descriptor, std::size_t bytes) {
-  return {descriptor, bytes, MAP_SHARED};
-}
-
-Mapping Mapping::copy_on_write(int descriptor, std::size_t bytes) {
-  return {descriptor, bytes, MAP_PRIVATE};
-}
-
-void Mapping::Unmap::operator()(std::byte* pages) const {
-  munmap(pages, bytes);
-}
-
-MemoryFile::MemoryFile(std::size_t bytes) : descriptor_(memfd_create("warpglass", MFD_CLOEXEC)) {
-  try {
-    if (ftruncate(descriptor_, static_cast<off_t>(bytes)) != 0) throw std::bad_alloc();
-    mapping_ = Mapping::shared(descriptor_, bytes);
-  } catch (const std::bad_alloc&) {
-    close(descriptor_);
-    throw;
-  }
-}
-
-MemoryFile::~MemoryFile() {
-  close(descriptor_);
-}
 
 Contents::Contents(std::size_t bytes, Make make) : size_(bytes), make_(std::move(make)) {
   static std::atomic<std::uint64_t> made = 0;

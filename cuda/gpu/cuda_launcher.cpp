@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <cstring>
 
-#include "core/child.hpp"
 #include "gpu/cuda_executor.hpp"
 #include "gpu/cuda_launcher_messages.hpp"
+#include "platform/child.hpp"
 
 namespace wg {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/child.hpp"
 #include "gpu/cuda_launcher_messages.hpp"
+#include "platform/child.hpp"
 
 namespace wg {
 

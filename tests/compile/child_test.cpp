@@ -1,4 +1,4 @@
-#include "core/child.hpp"
+#include "platform/child.hpp"
 
 #include <gmock/gmock.h>
 #include <poll.h>

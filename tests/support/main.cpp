@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "compile/compile.hpp"
-#include "core/child.hpp"
 #include "gpu/runner.hpp"
+#include "platform/child.hpp"
 
 namespace wg {
 // Null in a program that has no roles of its own.

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "core/unique_fd.hpp"
+#include "platform/unique_fd.hpp"
 
 namespace wg {
 

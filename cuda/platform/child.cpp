@@ -1,4 +1,4 @@
-#include "core/child.hpp"
+#include "platform/child.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -1,0 +1,24 @@
+// Where this program and the user's files are.
+#pragma once
+
+#include <filesystem>
+
+namespace wg {
+
+/// The file that this process was started from.
+std::filesystem::path own_executable();
+
+/// Empty if the user has none.
+std::filesystem::path home_folder();
+
+// The user's folders for warpglass, which may not exist yet.
+/// For what can be made again. Empty if the user has no home folder, and then nothing is cached.
+std::filesystem::path cache_folder();
+/// For settings.
+std::filesystem::path config_folder();
+/// For the user's work.
+std::filesystem::path data_folder();
+/// For what one run leaves to the next.
+std::filesystem::path state_folder();
+
+}  // namespace wg
