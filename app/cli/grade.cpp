@@ -30,13 +30,13 @@ class GraderProcess {
 
  private:
   GradeRow outcome_of(const Submission& submission) {
-    const auto failure = [&](const char* kind, const std::string& why) {
+    const auto failure = [&](FindingKind kind, const std::string& why) {
       return grade_json(check_.failure({.kind = kind,
                                         .file = std::filesystem::path(submission.path).filename(),
                                         .message = why}));
     };
     if (!submission.problem.empty())
-      return failure("error", "cannot be listed: " + submission.problem);
+      return failure(FindingKind::Error, "cannot be listed: " + submission.problem);
     if (!child_) start();
     try {
       return GradeRow::parse(
@@ -44,10 +44,11 @@ class GraderProcess {
     } catch (const ChildError& error) {
       child_.reset();
       if (error.kind != ChildError::Kind::TimedOut) {
-        return failure("error", std::string("the check ") + error.what());
+        return failure(FindingKind::Error, std::string("the check ") + error.what());
       }
-      return failure("timeout", "the check did not end in " + std::to_string(arguments_.timeout_s) +
-                                    " s; --timeout allows more");
+      return failure(FindingKind::Timeout, "the check did not end in " +
+                                               std::to_string(arguments_.timeout_s) +
+                                               " s; --timeout allows more");
     }
   }
 
@@ -125,8 +126,9 @@ std::string grades_table(const std::vector<GradeRow>& rows) {
 Grade grade_file(const KernelCheck& check, Setup setup, const std::string& path) {
   setup.kernel.path = path;
   const auto failure = [&](const std::string& why) {
-    return check.failure(
-        {.kind = "error", .file = std::filesystem::path(path).filename(), .message = why});
+    return check.failure({.kind = FindingKind::Error,
+                          .file = std::filesystem::path(path).filename(),
+                          .message = why});
   };
   try {
     return check.check(setup);

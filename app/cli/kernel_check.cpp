@@ -18,7 +18,7 @@ nlohmann::ordered_json findings_json(const std::vector<Finding>& findings) {
   const auto text = [](const std::string& words) { return words.empty() ? Json() : Json(words); };
   Json list = Json::array();
   for (const Finding& each : findings) {
-    list.push_back({{"kind", each.kind},
+    list.push_back({{"kind", kind_name(each.kind)},
                     {"file", each.file},
                     {"line", each.line},
                     {"column", each.column},

@@ -16,7 +16,7 @@ double time_for_ms(const Launch& launch, double block_instructions, const Card& 
 
 /// An assertion or a trap ends the launch in good order, and the child process is there for that.
 bool harms_a_card(const Finding& fault) {
-  return fault.kind != "assert";
+  return fault.kind != FindingKind::Assert;
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ struct Trial {
   /// the emulator lacks and so cannot vouch for.
   std::optional<Finding> fault;
 
-  bool is_unsupported() const { return fault && fault->kind == "unsupported"; }
+  bool is_unsupported() const { return fault && fault->kind == FindingKind::Unsupported; }
 };
 
 /// Runs the middle block of each launch, and with `edges` those at the edges and corners too.

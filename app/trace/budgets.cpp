@@ -123,7 +123,7 @@ Finding finding_of(const Spending& spending, const Job& job) {
   const Place place = spending.place.file >= 0 && spending.place.file < std::ssize(files)
                           ? spending.place
                           : job.signature(spending.pass).start;
-  return {.kind = "budget",
+  return {.kind = FindingKind::Budget,
           .pass = spending.pass,
           .file = files.at(place.file).name,
           .line = place.line,

@@ -9,7 +9,7 @@ namespace {
 Finding launch_fault(const Job& job) {
   const Directives& lines = job.file->directives;
   const Place start = job.signature(0).start;
-  return {.kind = "launch",
+  return {.kind = FindingKind::Launch,
           .file = job.program(0).files.at(start.file).name,
           .line = lines.all.block && lines.all.block->line > 0 && !job.setup.block
                       ? lines.all.block->line
@@ -101,7 +101,7 @@ std::vector<Finding> findings_of(const KernelError& error) {
   std::vector<Finding> findings;
   for (const Diagnostic& each : error.diagnostics) {
     if (each.severity == Diagnostic::Severity::Error) {
-      findings.push_back({.kind = "compile",
+      findings.push_back({.kind = FindingKind::Compile,
                           .file = each.file,
                           .line = each.line,
                           .column = each.column,

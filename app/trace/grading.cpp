@@ -26,7 +26,8 @@ std::optional<Finding> fault_on_sight(const Job& job, const Job& answer) {
                                        ignored);
   };
   if (std::any_of(files.begin() + 1, files.end(), is_the_answer)) {
-    return Finding{.kind = "compile", .file = job.family(), .message = "It includes the answer."};
+    return Finding{
+        .kind = FindingKind::Compile, .file = job.family(), .message = "It includes the answer."};
   }
   // Each block has an allowance, but a grid of billions would still take days.
   double needed = std::max(threads_in(answer), 16384.0);
@@ -34,7 +35,7 @@ std::optional<Finding> fault_on_sight(const Job& job, const Job& answer) {
     needed = std::max(needed, static_cast<double>(buffer.count()));
   }
   if (!job.refusal.empty() || threads_in(job) <= 1024 * needed) return {};
-  return Finding{.kind = "launch",
+  return Finding{.kind = FindingKind::Launch,
                  .file = job.family(),
                  .line = job.signature(0).start.line,
                  .column = 1,
@@ -56,7 +57,8 @@ Checked check_against(const JobPtr& answer, const Setup& submission, const RunCo
 }
 
 bool ends_grading(const Finding& fault) {
-  return fault.kind == "compile" || fault.kind == "endless" || fault.kind == "unsupported";
+  return fault.kind == FindingKind::Compile || fault.kind == FindingKind::Endless ||
+         fault.kind == FindingKind::Unsupported;
 }
 
 }  // namespace

@@ -4,29 +4,11 @@
 #include <map>
 #include <optional>
 
+#include "core/finding.hpp"
 #include "emulator/emulator.hpp"
 #include "observers/check/bounds.hpp"
 
 namespace wg {
-
-/// One fault or one piece of advice. Those of one cause are merged into the first.
-struct Finding {
-  std::string kind;  ///< "race", "out-of-bounds", "uncoalesced": see docs/checking.md
-  int pass = 0;
-  std::string file;
-  int line = 0;
-  int column = 0;
-  int other_line = 0;  ///< of a race's other access, say; 0 for none
-  std::string buffer;
-  std::optional<Index3> block;  ///< this and the next: of the first occurrence
-  std::optional<Index3> thread;
-  std::int64_t count = 1;
-  std::string message;       ///< what happened, and the likely cure
-  std::string cuda_reports;  ///< what CUDA would say of it, and when
-};
-
-/// "blur.cu:8:3: race: ...".
-std::string to_text(const Finding& finding);
 
 /// What happened to one element of the result.
 enum class Damage : std::uint8_t {

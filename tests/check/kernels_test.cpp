@@ -14,7 +14,7 @@ std::vector<std::string> kinds_and_lines(const std::vector<Finding>& findings) {
   all.reserve(findings.size());
   for (const Finding& finding : findings) {
     EXPECT_NE(finding.cuda_reports, "");
-    all.push_back(finding.kind + " " + std::to_string(finding.line));
+    all.push_back(kind_name(finding.kind) + " " + std::to_string(finding.line));
   }
   return all;
 }
@@ -70,7 +70,7 @@ TEST(Check, NamesEachFaultOfTheTableAndPassesItsTwin) {
       const auto is_listed = [&](int line) {
         return (" " + lines + " ").find(" " + std::to_string(line) + " ") != std::string::npos;
       };
-      return finding.kind == kind &&
+      return kind_name(finding.kind) == kind &&
              (lines == "-" || is_listed(finding.line) || is_listed(finding.other_line));
     };
     const bool is_advice = kind == "bank-conflict" || kind == "double";
@@ -79,7 +79,9 @@ TEST(Check, NamesEachFaultOfTheTableAndPassesItsTwin) {
 
     const CheckReport twin = check_builds(mended);
     EXPECT_EQ(listed(twin.faults), "");
-    EXPECT_EQ(std::ranges::count(twin.advice, kind, &Finding::kind), 0);
+    EXPECT_EQ(std::ranges::count(twin.advice, kind,
+                                 [](const Finding& each) { return kind_name(each.kind); }),
+              0);
   }
   EXPECT_EQ(rows, 11);
 }
@@ -138,7 +140,7 @@ TEST(Check, MarksTheDamageOfTheBuiltInMistakes) {
     const CheckReport report = check_built_in(*filter, *variant);
     SCOPED_TRACE(one.mistake + ("\n" + listed(report.faults)));
     EXPECT_FALSE(report.faults.empty());
-    for (const Finding& fault : report.faults) EXPECT_EQ(fault.kind, one.kind);
+    for (const Finding& fault : report.faults) EXPECT_EQ(kind_name(fault.kind), one.kind);
     EXPECT_EQ(std::ranges::count(report.damage, one.damage), one.pixels);
     EXPECT_EQ(std::ranges::count(report.damage, Damage::None), 76 * 62 - one.pixels);
   }

@@ -24,26 +24,27 @@ Checked run(const std::string& mistake, Dim3 block = {16, 16}, Extent size = {76
   return checked;
 }
 
-auto is_fault(const std::string& kind, const std::string& words) {
+auto is_fault(FindingKind kind, const std::string& words) {
   return testing::AllOf(Field(&Finding::kind, kind), Field(&Finding::message, HasSubstr(words)));
 }
 
 TEST(Mistakes, NoGuardSpillsIntoTheNextRowAndPastTheEnd) {
   const Checked checked = run("no-guard");
   EXPECT_EQ(checked.damage, (DamageCounts{0, 4 * 61, 0}));
-  EXPECT_THAT(checked.faults, Contains(is_fault("out-of-bounds", "output[4712]")));
+  EXPECT_THAT(checked.faults, Contains(is_fault(FindingKind::OutOfBounds, "output[4712]")));
   EXPECT_TRUE(run("no-guard", {16, 16}, {64, 32}).faults.empty());
 }
 
 TEST(Mistakes, AGridRoundedDownMissesTheEdges) {
   const Checked checked = run("grid-rounded-down");
   EXPECT_EQ(checked.damage, (DamageCounts{76 * 62 - 64 * 48, 0, 0}));
-  EXPECT_THAT(checked.faults, Contains(is_fault("unwritten", "12 columns")));
+  EXPECT_THAT(checked.faults, Contains(is_fault(FindingKind::Unwritten, "12 columns")));
 }
 
 TEST(Mistakes, SwappedAxesMissAllButASquare) {
   EXPECT_EQ(run("swapped-xy").damage, (DamageCounts{12 * 62, 0, 0}));
-  EXPECT_THAT(run("swapped-xy", {8, 4}).faults, Contains(is_fault("unwritten", "12 columns")));
+  EXPECT_THAT(run("swapped-xy", {8, 4}).faults,
+              Contains(is_fault(FindingKind::Unwritten, "12 columns")));
   const Finding blamed = run("swapped-xy").faults.at(0);
   EXPECT_EQ(std::pair(blamed.line, blamed.other_line), std::pair(8, 9));  // x = …; y = …
   EXPECT_EQ(run("swapped-xy", {16, 16}, {50, 50}).damage, DamageCounts{});
@@ -55,14 +56,14 @@ TEST(Mistakes, TooManyThreadsRunNothing) {
 
 TEST(Mistakes, NoBarrierRaces) {
   const Checked checked = run("no-barrier");
-  EXPECT_THAT(checked.faults, Contains(is_fault("race", "tile")));
+  EXPECT_THAT(checked.faults, Contains(is_fault(FindingKind::Race, "tile")));
   EXPECT_GT(checked.damage[2], 0);
 }
 
 TEST(Mistakes, AShortLoadShowsOnlyInASmallBlock) {
   const Checked checked = run("short-load", {8, 8});
   EXPECT_EQ(checked.damage, (DamageCounts{0, 0, 76 * 62}));
-  EXPECT_THAT(checked.faults, Contains(is_fault("uninitialised", "shared_weights[64]")));
+  EXPECT_THAT(checked.faults, Contains(is_fault(FindingKind::Uninitialised, "shared_weights[64]")));
   EXPECT_TRUE(run("short-load", {9, 9}).faults.empty());
 }
 

@@ -343,7 +343,7 @@ TEST_F(SessionTest, AKernelWithABadAccessAtAnEdgeNeverReachesTheGpu) {
   const Results& results = settle();
   EXPECT_EQ(results.shown->rendered.engine, EngineKind::Emulator);
   EXPECT_THAT(results.why_no_gpu, HasSubstr("test.cu:5"));
-  EXPECT_EQ(results.check->faults.at(0).kind, "out-of-bounds");
+  EXPECT_EQ(results.check->faults.at(0).kind, FindingKind::OutOfBounds);
   EXPECT_EQ(ledger.child_runs, 0);
 }
 

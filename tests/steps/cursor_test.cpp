@@ -117,11 +117,11 @@ TEST(Cursor, WithNoBarrierWarpsTakeTurnsAndTheFirstReadsAnEmptyTile) {
   cursor.move(Stride::Fault, true);
   EXPECT_EQ(places(cursor), "6 0 0");
   EXPECT_FALSE(cursor.moment().is_together);
-  EXPECT_EQ(cursor.moment().fault->kind, "uninitialised");
+  EXPECT_EQ(cursor.moment().fault->kind, FindingKind::Uninitialised);
   EXPECT_THAT(view_of(cursor, "tile").written, ElementsAre(CellRun{0, 32}));
   cursor.move(Stride::Fault, true);
   EXPECT_EQ(cursor.warp(), 1);
-  EXPECT_EQ(cursor.moment().fault->kind, "race");
+  EXPECT_EQ(cursor.moment().fault->kind, FindingKind::Race);
   cursor.move(Stride::Fault, false);
   EXPECT_EQ(places(cursor), "6 0 0");
 }

@@ -185,7 +185,7 @@ TEST(Recording, ABadAccessIsAFaultOfItsStep) {
   cursor.move(Stride::Fault, true);
   const Moment moment = cursor.moment();
   ASSERT_NE(moment.fault, nullptr);
-  EXPECT_EQ(moment.fault->kind, "out-of-bounds");
+  EXPECT_EQ(moment.fault->kind, FindingKind::OutOfBounds);
   EXPECT_EQ(moment.fault->thread, 36);
   EXPECT_THAT(moment.fault->message, HasSubstr("out[100]"));
   EXPECT_EQ(cursor.bookmark(), (Bookmark{.warp = 1, .line = 3, .visit = 1}));

@@ -81,8 +81,8 @@ class CheckPanel final : public SidePanel {
 
   void draw_finding(Workbench& bench, const Finding& finding, int number, ImU32 colour) {
     ImGui::BeginGroup();
-    std::string title =
-        finding.kind + (finding.line > 0 ? ", line " + std::to_string(finding.line) : "");
+    std::string title = kind_name(finding.kind) +
+                        (finding.line > 0 ? ", line " + std::to_string(finding.line) : "");
     if (finding.count > 1) title += "  ×" + grouped(finding.count);
     text(title, Font::Strong, colour);
     paragraph(finding.message, Font::Body, number == chosen_ ? colours().text : colours().dim);

@@ -110,7 +110,8 @@ std::vector<LineMark> marks_of(const Results& results, const std::string& path,
   const LineShift shift(checked != program.files.end() ? checked->text : text, text);
   const auto add_findings = [&](const std::vector<Finding>& all, bool is_fault) {
     for (const Finding& each : all) {
-      add(each.file, shift, {each.line, each.column, is_fault, each.kind + ": " + each.message});
+      add(each.file, shift,
+          {each.line, each.column, is_fault, kind_name(each.kind) + ": " + each.message});
       if (each.file == file) marks.back().other_line = shift(each.other_line);
     }
   };

@@ -25,10 +25,10 @@ void draw_check_mark(const std::string& words, std::optional<bool> passed, bool 
 
 std::string verdict_of(const Grade& grade) {
   if (grade.passed()) return "Passed";
-  const std::string& kind = grade.faults.front().kind;
-  return kind == "compile"  ? "Does not compile"
-         : kind == "budget" ? "Right, but over budget"
-                            : "Not yet";
+  const FindingKind kind = grade.faults.front().kind;
+  return kind == FindingKind::Compile  ? "Does not compile"
+         : kind == FindingKind::Budget ? "Right, but over budget"
+                                       : "Not yet";
 }
 
 void draw_exercise_verdict(const Attempt& attempt) {
@@ -59,8 +59,8 @@ void draw_hidden_fault(const Workbench& bench, const Attempt& attempt) {
   const bool editor_has_one = results.job_error || !results.check || !results.check->faults.empty();
   if (editor_has_one && bench.scene.view.panel == Panel::Source) return;
   const Finding& fault = attempt.graded->grade.faults.front();
-  paragraph((fault.line > 0 ? "Line " + std::to_string(fault.line) + ": " : "") + fault.kind +
-                ": " + fault.message.substr(0, 600),
+  paragraph((fault.line > 0 ? "Line " + std::to_string(fault.line) + ": " : "") +
+                kind_name(fault.kind) + ": " + fault.message.substr(0, 600),
             Font::Body, attempt.is_current ? colours().fault : colours().dim);
 }
 

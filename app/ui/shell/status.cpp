@@ -55,7 +55,7 @@ std::string status_json(const Workbench& bench, std::int64_t frame, bool at_rest
   if (results.check) {
     json["faults"] = Json::array();
     for (const Finding& fault : results.check->faults)
-      json["faults"].push_back({fault.kind, fault.line});
+      json["faults"].push_back({kind_name(fault.kind), fault.line});
   }
   if (const OpenKernel* kernel = bench.editing.current()) {
     constexpr std::size_t most_bytes = 20'000;

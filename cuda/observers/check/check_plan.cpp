@@ -84,10 +84,10 @@ CheckRun check_launches(const Plan& plan, Memory& memory, const LaunchOptions& o
 
 bool have_one_cause(const Finding& one, const Finding& other) {
   if (one.kind != other.kind) return false;
-  if (one.kind == "unwritten" || one.kind == "wrong-result") return true;
+  if (one.kind == FindingKind::Unwritten || one.kind == FindingKind::WrongResult) return true;
   const bool share_a_line =
-      one.line == other.line ||
-      (one.kind == "race" && one.line == other.other_line && one.other_line == other.line);
+      one.line == other.line || (one.kind == FindingKind::Race && one.line == other.other_line &&
+                                 one.other_line == other.line);
   return one.pass == other.pass && one.file == other.file && share_a_line &&
          (one.buffer == other.buffer || one.buffer.empty() || other.buffer.empty());
 }
@@ -111,15 +111,16 @@ CheckReport check_plan(const Plan& plan, Memory& memory, const LaunchOptions& op
 void merge_reports(CheckReport& report, const CheckReport& other) {
   const std::vector<Finding> known = report.faults;
   for (Finding fault : other.faults) {
-    const bool ends_run = fault.kind == "endless" || fault.kind == "unsupported";
+    const bool ends_run =
+        fault.kind == FindingKind::Endless || fault.kind == FindingKind::Unsupported;
     if (has_cause(known, fault) || (ends_run && report.cut_short)) continue;
-    if (fault.kind == "unsupported" || (ends_run && report.longest_block > long_block)) {
+    if (fault.kind == FindingKind::Unsupported || (ends_run && report.longest_block > long_block)) {
       fault.message = check::only_optimised_message(fault);
-      fault.kind = "unchecked";
+      fault.kind = FindingKind::Unchecked;
       report.advice.push_back(std::move(fault));
       continue;
     }
-    report.cut_short |= other.cut_short && (ends_run || fault.kind == "assert");
+    report.cut_short |= other.cut_short && (ends_run || fault.kind == FindingKind::Assert);
     report.faults.push_back(std::move(fault));
   }
   for (const Finding& advice : other.advice) {

@@ -85,9 +85,9 @@ std::string index_text(Index3 place, Dim3 size) {
 
 }  // namespace
 
-Finding finding_at(std::string kind, const Plan& plan, int pass, Place place) {
+Finding finding_at(FindingKind kind, const Plan& plan, int pass, Place place) {
   if (place.line == 0) place = plan.signature(pass).start;
-  return {.kind = std::move(kind),
+  return {.kind = kind,
           .pass = pass,
           .file = plan.program(pass).files.at(place.file).name,
           .line = place.line,

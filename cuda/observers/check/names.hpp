@@ -6,7 +6,7 @@
 namespace wg::check {
 
 /// A finding with no words yet. Where `place` is none, it is at the kernel's first line.
-Finding finding_at(std::string kind, const Plan& plan, int pass, Place place);
+Finding finding_at(FindingKind kind, const Plan& plan, int pass, Place place);
 
 /// "thread (3,15) of block (0,0)", or "thread 3 of block 0" in a 1D launch.
 std::string thread_name(const Launch& launch, const Party& party);

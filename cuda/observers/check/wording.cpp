@@ -20,7 +20,7 @@ Wording word_barrier(const Fault& fault, const Launch& launch) {
   const std::string waits = thread_name(launch, fault.party) + " waits at this barrier";
   const std::string other = thread_name(launch, fault.other.thread);
   const int other_line = fault.other.place.line;
-  Wording words{"barrier", "",
+  Wording words{FindingKind::Barrier, "",
                 "Every thread of a block must come to the same __syncthreads(): move it out of the "
                 "`if`, or give the loop the same number of turns in every thread.",
                 "Nothing, as a rule. The behaviour is undefined: the kernel may hang, or go on "
@@ -53,7 +53,7 @@ Wording word_barrier(const Fault& fault, const Launch& launch) {
 Wording word_warp_mask(const Fault& fault, const Launch& launch) {
   const std::string thread = fmt::format("{}, which is lane {},", thread_name(launch, fault.party),
                                          fault.party.thread % warp_size);
-  Wording words{"warp-mask", "",
+  Wording words{FindingKind::WarpMask, "",
                 "The mask must name exactly the lanes that make the call. Let the whole warp make "
                 "it with 0xffffffff, and give idle lanes a neutral value; or take the mask from "
                 "__ballot_sync() before the branch.",
@@ -94,7 +94,7 @@ Wording word_fault(const Fault& fault, const PreparedLaunch& launch) {
       return word_stored_twice(fault, launch);
     case Cause::UnsetVariable:
       return {
-          "uninitialised",
+          FindingKind::Uninitialised,
           fmt::format("{} reads a variable that has no value yet, and uses the outcome on line {}",
                       thread, fault.other.place.line),
           "Give it one where it is declared, such as `float sum = 0.0f`.",
@@ -102,22 +102,22 @@ Wording word_fault(const Fault& fault, const PreparedLaunch& launch) {
           "that suits it, so the result may change with the compiler's options."};
     case Cause::Endless:
       if (!fault.text.empty()) {
-        return {"endless", fmt::format("in {}, {}", thread, fault.text),
+        return {FindingKind::Endless, fmt::format("in {}, {}", thread, fault.text),
                 "Check that the recursion has a case that ends it, and comes nearer to that case.",
                 report_of_crash};
       }
-      return {"endless",
+      return {FindingKind::Endless,
               thread + " is still running here after the most instructions that a block may take",
               "Check that the loop's variable changes, that its step is not 0 (as an integer "
               "division may be), and that its condition can become false.",
               report_of_hang};
     case Cause::Assert:
-      return {"assert", fmt::format("{} fails assert({})", thread, fault.text),
+      return {FindingKind::Assert, fmt::format("{} fails assert({})", thread, fault.text),
               "The launch ends there.",
               "Nothing at the launch. The next call that waits for the GPU prints the condition "
               "and returns cudaErrorAssert, and CUDA is lost to the process."};
     case Cause::Trap:
-      return {"assert",
+      return {FindingKind::Assert,
               fmt::format("{} traps{}{}", thread, fault.text.empty() ? "" : " at ", fault.text),
               "That is what __trap() does, and code that the compiler knows to be undefined.",
               report_of_crash};
@@ -140,8 +140,7 @@ Wording word_fault(const Fault& fault, const PreparedLaunch& launch) {
 
 Finding describe(const Fault& fault, const PreparedLaunch& launch) {
   Wording words = word_fault(fault, launch);
-  Finding finding =
-      finding_at(std::move(words.kind), launch.plan(), launch.pass(), fault.party.place);
+  Finding finding = finding_at(words.kind, launch.plan(), launch.pass(), fault.party.place);
   finding.other_line = fault.other.place.line;
   if (fault.region != nullptr && fault.region->space != ptx::Space::Local) {
     finding.buffer = fault.region->name;
@@ -160,14 +159,8 @@ Finding describe(const Fault& fault, const PreparedLaunch& launch) {
 
 namespace wg {
 
-std::string to_text(const Finding& finding) {
-  std::string where = finding.file;
-  if (finding.line > 0) where += fmt::format(":{}:{}", finding.line, std::max(finding.column, 1));
-  return fmt::format("{}{}{}: {}", where, where.empty() ? "" : ": ", finding.kind, finding.message);
-}
-
 Finding finding_of(const Unsupported& lack, const Plan& plan, int pass) {
-  Finding finding = check::finding_at("unsupported", plan, pass, lack.place);
+  Finding finding = check::finding_at(FindingKind::Unsupported, plan, pass, lack.place);
   finding.message =
       fmt::format("the emulator cannot run {}. The kernel cannot be checked, but may run on a GPU.",
                   lack.what());

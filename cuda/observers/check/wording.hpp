@@ -42,7 +42,7 @@ Finding describe_other_form(const Plan& plan, const CheckReport& report, const B
 
 /// What `describe` says of one cause.
 struct Wording {
-  std::string kind;
+  FindingKind kind;
   std::string what;  ///< a sentence with no full stop
   std::string cure;
   std::string cuda_reports;

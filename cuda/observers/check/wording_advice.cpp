@@ -8,7 +8,7 @@
 namespace wg::check {
 namespace {
 
-Finding advice_at(const char* kind, const PreparedLaunch& launch, Place place, std::int64_t count,
+Finding advice_at(FindingKind kind, const PreparedLaunch& launch, Place place, std::int64_t count,
                   std::string message, std::string_view profiler_shows) {
   Finding finding = finding_at(kind, launch.plan(), launch.pass(), place);
   finding.count = count;
@@ -28,12 +28,12 @@ Finding describe_costly_access(const PreparedLaunch& launch, const Site& site,
                   action_name(site.action), counts.buffer, counts.per_request(counts.cost),
                   global ? "sectors" : "wavefronts", counts.per_request(counts.least));
   Finding finding = global
-                        ? advice_at("uncoalesced", launch, site.place, counts.requests,
+                        ? advice_at(FindingKind::Uncoalesced, launch, site.place, counts.requests,
                                     cost +
                                         ". Let threadIdx.x step through neighbouring elements, or "
                                         "regroup the data in shared memory.",
                                     "the sectors per request")
-                        : advice_at("bank-conflict", launch, site.place, counts.requests,
+                        : advice_at(FindingKind::BankConflict, launch, site.place, counts.requests,
                                     cost +
                                         ": lanes of a warp use different words of one bank. Let "
                                         "threadIdx.x step along a row, or pad the rows.",
@@ -45,7 +45,7 @@ Finding describe_costly_access(const PreparedLaunch& launch, const Site& site,
 Finding describe_divergence(const PreparedLaunch& launch, Place place, const SiteCounts& counts,
                             double activity) {
   return advice_at(
-      "divergence", launch, place, counts.warps_divergent,
+      FindingKind::Divergence, launch, place, counts.warps_divergent,
       fmt::format(
           "the lanes of a warp part at this branch {}, and over the launch only {} of lanes "
           "are active. A warp runs both sides in turn: let neighbouring threads take the "
@@ -55,7 +55,7 @@ Finding describe_divergence(const PreparedLaunch& launch, Place place, const Sit
 }
 
 Finding describe_doubles(const PreparedLaunch& launch, Place place, std::int64_t operations) {
-  return advice_at("double", launch, place, operations,
+  return advice_at(FindingKind::Double, launch, place, operations,
                    "this line computes in double precision, though no buffer holds doubles, and "
                    "GeForce cards do that 32 or 64 times slower. A literal such as 0.5 is a "
                    "double: write 0.5f, and call sqrtf() or expf().",
@@ -65,7 +65,7 @@ Finding describe_doubles(const PreparedLaunch& launch, Place place, std::int64_t
 Finding describe_local_memory(const PreparedLaunch& launch, Place place, std::int64_t loads,
                               int bytes) {
   return advice_at(
-      "local-memory", launch, place, loads,
+      FindingKind::LocalMemory, launch, place, loads,
       fmt::format("this line loads from local memory ({} per thread), which is as slow as global "
                   "memory. An array stays in registers only if the compiler knows every index: "
                   "give its loops constant bounds, or use shared memory.",
@@ -74,14 +74,15 @@ Finding describe_local_memory(const PreparedLaunch& launch, Place place, std::in
 }
 
 std::string only_optimised_message(const Finding& stop) {
-  return fmt::format("only the optimised build is checked in full. As written (-G), {}",
-                     stop.kind == "endless" ? "the kernel runs for too long." : stop.message);
+  return fmt::format(
+      "only the optimised build is checked in full. As written (-G), {}",
+      stop.kind == FindingKind::Endless ? "the kernel runs for too long." : stop.message);
 }
 
 Finding describe_partial_warp(const PreparedLaunch& launch) {
   const std::int64_t threads = launch.launch().block.count();
   return advice_at(
-      "partial-warp", launch, {}, launch.launch().grid.count(),
+      FindingKind::PartialWarp, launch, {}, launch.launch().grid.count(),
       fmt::format("a block of {} leaves {} of its last warp's 32 lanes idle. Use a multiple of 32.",
                   counted(threads, "thread"), warp_size - threads % warp_size),
       "a warning about the block's size");

@@ -126,7 +126,7 @@ std::string race_cure(const Fault& fault, const PreparedLaunch& launch) {
 
 Wording word_bad_access(const Fault& fault, const PreparedLaunch& launch) {
   if (fault.region == nullptr) {
-    return {"out-of-bounds",
+    return {FindingKind::OutOfBounds,
             fmt::format("{} {} memory that belongs to no buffer",
                         thread_name(launch.launch(), fault.party), verb_of(fault.party.access)),
             "The pointer is null or unset, or the index is far out: an unsigned index below 0 "
@@ -137,12 +137,12 @@ Wording word_bad_access(const Fault& fault, const PreparedLaunch& launch) {
   const ArrayView array = view_of(launch, *fault.region, fault.bytes);
   const std::string access = access_text(fault, launch, array);
   if (!fault.text.empty()) {
-    return {"out-of-bounds", fmt::format("{}, but {}", access, fault.text),
+    return {FindingKind::OutOfBounds, fmt::format("{}, but {}", access, fault.text),
             "Only the host can set constant memory: write to a buffer instead.",
             bounds_report(*fault.region)};
   }
   if (fault.cause == Cause::Misaligned) {
-    return {"misaligned",
+    return {FindingKind::Misaligned,
             fmt::format("{0} as {1} bytes at once, but byte {2} is not a multiple of {1}", access,
                         fault.bytes, fault.offset),
             "Cast a pointer to a wider type only where the index is a multiple of that width, or "
@@ -151,7 +151,7 @@ Wording word_bad_access(const Fault& fault, const PreparedLaunch& launch) {
             "cudaErrorMisalignedAddress, and CUDA is lost to the process."};
   }
   const bool starts_inside = fault.offset >= 0 && fault.offset < fault.region->bytes;
-  return {"out-of-bounds",
+  return {FindingKind::OutOfBounds,
           fmt::format("{}{}, but {} has {}", access,
                       starts_inside ? fmt::format(" as {} bytes at once", fault.bytes) : "",
                       array.name, array.size_text()),
@@ -161,7 +161,7 @@ Wording word_bad_access(const Fault& fault, const PreparedLaunch& launch) {
 Wording word_unset_memory(const Fault& fault, const PreparedLaunch& launch) {
   const Region& region = *fault.region;
   if (region.space == ptx::Space::Local) {
-    return {"uninitialised",
+    return {FindingKind::Uninitialised,
             thread_name(launch.launch(), fault.party) +
                 " reads a local array or variable before it has written it",
             "Give it a value where it is declared, such as `= {}`.",
@@ -172,7 +172,7 @@ Wording word_unset_memory(const Fault& fault, const PreparedLaunch& launch) {
       fmt::format("{}, which no thread has written{}", access_text(fault, launch, array),
                   array.is_scalar ? "" : fmt::format("; {} has {}", array.name, array.size_text()));
   if (region.space == ptx::Space::Global) {
-    return {"uninitialised", what,
+    return {FindingKind::Uninitialised, what,
             fmt::format("cudaMalloc() does not clear memory. Write the element first, or sum in a "
                         "variable and store that. If the host clears {0}, say so with "
                         "`//@ arg {0}: {1}zeros`.",
@@ -180,7 +180,7 @@ Wording word_unset_memory(const Fault& fault, const PreparedLaunch& launch) {
             "Nothing, at any time. Fresh memory often holds zeros, so the first run may look "
             "right. compute-sanitizer --tool initcheck reports it."};
   }
-  return {"uninitialised", what,
+  return {FindingKind::Uninitialised, what,
           fault.missed_barrier_line != 0
               ? fmt::format("Some threads exit before the barrier on line {}, and so store "
                             "nothing: let them fill their part, and return after the barrier.",
@@ -197,7 +197,7 @@ Wording word_race(const Fault& fault, const PreparedLaunch& launch) {
   const bool both_store =
       fault.party.access == AccessKind::Store && fault.other.access == AccessKind::Store;
   return {
-      "race",
+      FindingKind::Race,
       fmt::format("{}, and {} {} it{} on line {}, with {}", access_text(fault, launch, array),
                   in_one_block ? thread_name(launch.launch(), fault.other.thread)
                                : thread_name(launch.launch(), fault.other),
@@ -215,7 +215,7 @@ Wording word_race(const Fault& fault, const PreparedLaunch& launch) {
 
 Wording word_stored_twice(const Fault& fault, const PreparedLaunch& launch) {
   const ArrayView array = view_of(launch, *fault.region, fault.bytes);
-  return {"overwritten",
+  return {FindingKind::Overwritten,
           fmt::format("{}, to which {} has written the same value on line {}",
                       access_text(fault, launch, array), thread_name(launch.launch(), fault.other),
                       fault.other.place.line),

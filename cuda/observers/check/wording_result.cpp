@@ -106,7 +106,7 @@ std::string unwritten_cure(const Spared& spared, const Buffer& result, const Lau
       result.name, first);
 }
 
-Finding result_finding(const char* kind, const Plan& plan, const CheckReport& report,
+Finding result_finding(FindingKind kind, const Plan& plan, const CheckReport& report,
                        std::int64_t count) {
   const int pass = report.store.line == 0 ? plan.passes() - 1 : report.store_pass;
   Finding finding = finding_at(kind, plan, pass, report.store);
@@ -128,7 +128,8 @@ Finding describe_unwritten(const Plan& plan, const CheckReport& report,
                            std::span<const std::byte> written) {
   const Buffer& result = plan.result_buffer();
   const Spared spared = spared_by(Damage::Unwritten, result, report);
-  Finding finding = result_finding("unwritten", plan, report, result.count() - spared.count);
+  Finding finding =
+      result_finding(FindingKind::Unwritten, plan, report, result.count() - spared.count);
   const std::int64_t first =
       std::ranges::find(report.damage, Damage::Unwritten) - report.damage.begin();
   const auto bytes = written.subspan(first * result.element.bytes(), result.element.bytes());
@@ -152,7 +153,7 @@ Finding describe_unwritten(const Plan& plan, const CheckReport& report,
 Finding describe_difference(const Plan& plan, const CheckReport& report,
                             const Difference& difference, const std::string& expected_name) {
   const Buffer& result = plan.result_buffer();
-  Finding finding = result_finding("wrong-result", plan, report, difference.count);
+  Finding finding = result_finding(FindingKind::WrongResult, plan, report, difference.count);
   const Spared spared = spared_by(Damage::Wrong, result, report);
   std::string cure = "Work that element out by hand, and compare each step.";
   if (difference.all_zeros) {
@@ -182,7 +183,7 @@ Finding describe_difference(const Plan& plan, const CheckReport& report,
 Finding describe_other_form(const Plan& plan, const CheckReport& report, const Buffer& expected,
                             const std::string& expected_name) {
   const Buffer& result = plan.result_buffer();
-  Finding finding = result_finding("wrong-result", plan, report, 1);
+  Finding finding = result_finding(FindingKind::WrongResult, plan, report, 1);
   finding.message = fmt::format(
       "{0} has {1} of {2}, but {3} gives {4} of {5}. Say its size with `//@ arg {0}: result "
       "[rows][columns]`.",

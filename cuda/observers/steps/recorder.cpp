@@ -259,9 +259,9 @@ bool Recorder::takes_fault() const {
          (faults.empty() || faults.back().step + 1 != std::ssize(recording_.steps));
 }
 
-void Recorder::add_fault(int thread, std::string kind, std::string message) {
+void Recorder::add_fault(int thread, FindingKind kind, std::string message) {
   const int step = static_cast<int>(recording_.steps.size()) - 1;
-  recording_.faults.push_back({step, thread, std::move(kind), std::move(message)});
+  recording_.faults.push_back({step, thread, kind, std::move(message)});
 }
 
 }  // namespace wg::steps

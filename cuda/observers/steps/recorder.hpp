@@ -12,7 +12,7 @@ class Recorder final : public Observer {
 
   /// A step keeps the first fault that it meets.
   bool takes_fault() const;
-  void add_fault(int thread, std::string kind, std::string message);
+  void add_fault(int thread, FindingKind kind, std::string message);
   /// Call once the block has run.
   void finish() { keep_touches(); }
 

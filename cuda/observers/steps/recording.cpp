@@ -136,7 +136,7 @@ std::optional<Recording> record_block(const Plan& plan, Index3 block, const Limi
     // A race shows at the later of its two accesses, whichever the message starts with.
     const bool is_by_other = fault.cause == check::Cause::Race &&
                              fault.party.thread / warp_size != recording.steps.back().warp;
-    recorder.add_fault((is_by_other ? fault.other : fault.party).thread, std::move(finding.kind),
+    recorder.add_fault((is_by_other ? fault.other : fault.party).thread, finding.kind,
                        std::move(finding.message));
   };
   std::vector<Observer*> observers = checker.observers();

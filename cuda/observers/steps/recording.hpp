@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "core/finding.hpp"
 #include "emulator/emulator.hpp"
 
 namespace wg::steps {
@@ -65,7 +66,7 @@ struct Step {
 struct StepFault {
   int step = 0;
   int thread = 0;
-  std::string kind;  ///< as a `Finding`'s
+  FindingKind kind = FindingKind::Error;
   std::string message;
 };
 
