@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/progress_bar.hpp"
+#include "filters/registry.hpp"
 
 namespace wg {
 namespace {
@@ -38,11 +39,11 @@ Sweep sweep_on(EngineKind engine, Sweep asked) {
 void run_bench(const Arguments& arguments) {
   const Scene& scene = arguments.scene;
   const Purpose purpose = arguments.sweep == Sweep::Blocks ? Purpose::Window : Purpose::Render;
-  check_usage(arguments, kernel_file_of(scene.setup, purpose)->filter());
+  check_usage(arguments, filter_of(*kernel_file_of(scene.setup, purpose)));
   const Inputs inputs = load_inputs(scene.setup, purpose);
   Machine machine(open_device_for(scene));
   const auto load = [&](const Setup& setup, const Inputs& from) {
-    const Filter* filter = from.file->filter();
+    const Filter* filter = filter_of(*from.file);
     const bool floats = arguments.floats && filter != nullptr && filter->has_floats;
     JobPtr job =
         load_job(setup, from, {purpose, floats ? Output::Floats : Output::Pixels, machine.card()});

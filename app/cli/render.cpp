@@ -5,6 +5,7 @@
 #include "cli/progress_bar.hpp"
 #include "core/npy.hpp"
 #include "core/text.hpp"
+#include "filters/registry.hpp"
 #include "image/atomic_file.hpp"
 #include "image/save.hpp"
 #include "trace/checking.hpp"
@@ -58,7 +59,7 @@ void run_render(const Arguments& arguments) {
   require_extension("--output", path, {".png", ".ppm", ".pgm", ".pfm", ".npy"});
   const bool pfm = lower_case(path).ends_with(".pfm");
   const bool raw = pfm || lower_case(path).ends_with(".npy");
-  const Filter* filter = kernel_file_of(setup, Purpose::Render)->filter();
+  const Filter* filter = filter_of(*kernel_file_of(setup, Purpose::Render));
   const bool floats = raw && filter != nullptr && filter->has_floats;
   if (pfm && !floats && !setup.has_kernel()) {
     throw UsageError("--output: a .pfm holds the raw response of the filter log; " + setup.filter +

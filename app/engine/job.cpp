@@ -89,7 +89,7 @@ KernelFilePtr kernel_file_of(const Setup& setup, Purpose purpose) {
 JobPtr make_job(const Setup& setup, KernelFilePtr file, PicturePtr picture,
                 const JobOptions& options, const std::stop_token& stop) {
   const auto start = Clock::now();
-  const Filter* filter = file->filter();
+  const Filter* filter = filter_of(*file);
   const Variant* variant = setup.has_kernel() ? nullptr : &variant_of(setup, options.purpose);
   const bool picks = variant != nullptr && setup.variant.empty() && setup.mistake.empty() &&
                      options.purpose == Purpose::Render && options.card &&

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "filters/filter.hpp"
+#include "filters/registry.hpp"
 #include "image/generate.hpp"
 
 namespace wg {
@@ -21,7 +22,7 @@ PictureRequest picture_request(const Setup& setup, const KernelFile& file, Purpo
   const PictureSource& source = setup.source;
   std::optional<Extent> size = source.size ? source.size : file.directives.size;
   if (!size && purpose == Purpose::Trace) size = {512, 512};
-  if (const Filter* filter = file.filter(); filter != nullptr && filter->own_size) {
+  if (const Filter* filter = filter_of(file); filter != nullptr && filter->own_size) {
     return {.size = size.value_or(*filter->own_size)};
   }
   if (!source.image.empty()) return {.image = source.image, .stretch = source.stretch};

@@ -121,7 +121,7 @@ class Binder {
   void bind_variable(const Subject& subject, Scope& scope) {
     const Parameter& parameter = subject.parameter;
     const auto line = lines_.args.find(parameter.name);
-    if (line == lines_.args.end() && !draft_.supplies.bytes.contains(parameter.name)) return;
+    if (line == lines_.args.end() && !draft_.inputs.bytes.contains(parameter.name)) return;
     const bool is_number = line != lines_.args.end() && subject.variable->sides.empty() &&
                            std::holds_alternative<NumberValue>(line->second.value);
     if (!is_number) {
@@ -145,7 +145,7 @@ class Binder {
     if (const auto made = buffers_.find(name); made != buffers_.end()) return made->second;
     BufferRequest request{name, subject.parameter.type, subject.variable};
     if (!lines_.args.contains(name)) {
-      return add_buffer(subject, table_buffer(request, draft_.supplies.bytes.at(name)));
+      return add_buffer(subject, table_buffer(request, draft_.inputs.bytes.at(name)));
     }
     const Stated<ArgValue>& line = lines_.args.at(name);
     const auto* said = std::get_if<BufferValue>(&line.value);
@@ -170,7 +170,7 @@ class Binder {
     const std::string key = "arg " + name;
     std::vector<std::byte> bytes(type.bytes());
     if (!lines_.args.contains(name)) {
-      const std::string& supplied = draft_.supplies.bytes.at(name);
+      const std::string& supplied = draft_.inputs.bytes.at(name);
       if (supplied.size() != bytes.size()) {
         throw lines_.error(0, key, "the filter has a value of this name, of another type");
       }
@@ -209,7 +209,7 @@ class Binder {
   void note(Binding binding) {
     if (binding.key.empty()) binding.key = "arg " + binding.name;
     binding.is_guessed = draft_.guessed.contains(binding.key);
-    const bool is_own = !draft_.supplies.numbers.contains(binding.name);
+    const bool is_own = !draft_.inputs.numbers.contains(binding.name);
     if (is_own && noted_.insert(binding.key).second) plan_.bindings.push_back(std::move(binding));
   }
 
@@ -258,7 +258,7 @@ class Binder {
         return define.second.value.expression.text().find(name) != std::string::npos;
       };
       if (names.contains(name) || noted_.contains("arg " + name) ||
-          draft_.supplies.numbers.contains(name) ||
+          draft_.inputs.numbers.contains(name) ||
           std::ranges::any_of(lines_.defines, builds_on_it)) {
         continue;
       }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/filter.hpp"
+#include "filters/filter_inputs.hpp"
 #include "filters/guess.hpp"
 #include "filters/planner.hpp"
 
@@ -10,7 +10,7 @@ namespace wg {
 struct Draft {
   const KernelFile& file;
   const Planning& planning;
-  const Supplies& supplies;
+  const FilterInputs& inputs;
   ProgramPtr program;
   Directives directives;
   std::vector<Launchable> launches;

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "filters/element_math.hpp"
-#include "filters/kernel_file.hpp"
+#include "filters/filter_inputs.hpp"
 #include "filters/problem.hpp"
 #include "model/card.hpp"
 
@@ -21,30 +21,6 @@ struct Variant {
   bool takes_block() const;
   /// Why not, as in "picks its own block".
   std::string why_fixed() const;
-};
-
-/// What a filter works out for its kernels. Parameters, variables, macros and `//@` lines take
-/// these by name, and the filter's numeric parameters too.
-struct Supplies {
-  std::map<std::string, Number> numbers;
-  std::map<std::string, std::string> bytes;  ///< tables, and structs that are passed by value
-  bool stores_floats = false;                ///< whatever type the kernel gives its result
-  std::string instance;  ///< follows the name of a kernel that is built for several macros
-  /// A built-in file that runs afterwards, and the name under which it reads this one's result.
-  std::string next_file;
-  std::string next_input;
-
-  template <class T>
-  void add_value(const std::string& name, const T& value) {
-    bytes[name].assign(reinterpret_cast<const char*>(&value), sizeof value);
-  }
-  void add_table(const std::string& name, const std::vector<float>& values) {
-    bytes[name].assign(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float));
-  }
-  void add_whole(const std::string& name, std::int64_t value) {
-    numbers[name] = {static_cast<double>(value)};
-  }
-  void add_real(const std::string& name, double value) { numbers[name] = {value, false}; }
 };
 
 /// One output pixel worked out in float64: what the inspector shows and `bench` checks against.
@@ -76,7 +52,7 @@ struct Filter {
   bool has_floats = false;         ///< whether it offers `Output::Floats`
 
   // Each function is optional.
-  Supplies (*supply)(const Problem&) = nullptr;
+  FilterInputs (*supply)(const Problem&) = nullptr;
   Input cpu_input = Input::None;
   void (*cpu)(const Problem&, const CpuRun&) = nullptr;
   PixelMath (*work_out)(const Problem&, const std::uint8_t* rgba, Point pixel) = nullptr;

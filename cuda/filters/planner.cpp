@@ -17,22 +17,10 @@
 namespace wg {
 namespace {
 
-Supplies supplies_for(const KernelFile& file, const Problem& problem) {
-  const Filter* filter = file.filter();
-  if (filter == nullptr) return {};
-  Supplies supplies = filter->supply != nullptr ? filter->supply(problem) : Supplies{};
-  for (const auto& [name, value] : problem.params.values) {
-    if (supplies.bytes.contains(name)) continue;
-    if (const auto* whole = std::get_if<int>(&value)) supplies.add_whole(name, *whole);
-    if (const auto* real = std::get_if<double>(&value)) supplies.add_real(name, *real);
-  }
-  return supplies;
-}
-
 /// A filter's numbers replace the file's sliders, and leave its other lines and the overrides
 /// alone.
-void take_numbers(const Supplies& supplies, Directives& directives) {
-  for (const auto& [name, number] : supplies.numbers) {
+void take_numbers(const FilterInputs& inputs, Directives& directives) {
+  for (const auto& [name, number] : inputs.numbers) {
     const NumberValue value{Expression(to_text(number))};
     const auto define = directives.defines.find(name);
     const auto arg = directives.args.find(name);
@@ -198,9 +186,10 @@ void require_memory(const KernelPlan& plan, const Directives& directives) {
 
 std::optional<KernelPlan> plan_kernel(const KernelFile& file, const Planning& planning,
                                       const std::stop_token& stop) {
-  const Supplies supplies = supplies_for(file, planning);
-  Draft draft{file, planning, supplies, nullptr, file.directives};
-  take_numbers(supplies, draft.directives);
+  const FilterInputs inputs =
+      file.filter_inputs != nullptr ? file.filter_inputs(file, planning) : FilterInputs{};
+  Draft draft{file, planning, inputs, nullptr, file.directives};
+  take_numbers(inputs, draft.directives);
   draft.program = compile_draft(draft, stop);
   if (!draft.program) return {};
 
@@ -212,7 +201,7 @@ std::optional<KernelPlan> plan_kernel(const KernelFile& file, const Planning& pl
                               with_lines_for_all(lines, draft.directives.all)});
   }
   std::set<std::string> supplied;
-  for (const auto& [name, bytes] : supplies.bytes) supplied.insert(name);
+  for (const auto& [name, bytes] : inputs.bytes) supplied.insert(name);
   draft.subjects = subjects_of(*draft.program, draft.launches);
   draft.guessed = guess_lines(draft.subjects, supplied, draft.directives, draft.launches);
   guess_forms(draft, stop);
@@ -220,19 +209,19 @@ std::optional<KernelPlan> plan_kernel(const KernelFile& file, const Planning& pl
 
   KernelPlan plan = bind(draft);
   if (!file.built_in.empty() && !draft.program->defines.empty()) {
-    plan.texts.front().kernel += supplies.instance;
+    plan.texts.front().kernel += inputs.instance;
   }
   Buffer& result = plan.buffers[plan.result];
-  const bool follows = !supplies.next_file.empty() && result.element.bytes() == sizeof(float);
-  if (supplies.stores_floats && result.element.bytes() == sizeof(float)) {
+  const bool follows = inputs.next_file && result.element.bytes() == sizeof(float);
+  if (inputs.stores_floats && result.element.bytes() == sizeof(float)) {
     result.element = {"float", Scalar::F32};
   }
   if (follows) {
-    KernelFile next = built_in_kernel_file(supplies.next_file);
-    take_numbers(supplies, next.directives);
+    KernelFile next = *inputs.next_file;
+    take_numbers(inputs, next.directives);
     Planning again = planning;
     again.block = plan.block_is_fixed ? std::nullopt : std::optional(plan.block);
-    append(plan, *plan_kernel(next, again), supplies.next_input);
+    append(plan, *plan_kernel(next, again), inputs.next_input);
   }
   require_memory(plan, draft.directives);
   plan.refusal = refusal_of(plan, draft);

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "compile/built_in.hpp"
+#include "core/text.hpp"
 
 namespace wg {
 
@@ -16,6 +17,18 @@ template <class Row>
 const Row* named(const std::vector<Row>& rows, const std::string& name) {
   const auto found = std::ranges::find(rows, name, &Row::name);
   return found == rows.end() ? nullptr : &*found;
+}
+
+FilterInputs inputs_of_filter(const KernelFile& file, const Problem& problem) {
+  const Filter* filter = filter_of(file);
+  if (filter == nullptr) return {};
+  FilterInputs inputs = filter->supply != nullptr ? filter->supply(problem) : FilterInputs{};
+  for (const auto& [name, value] : problem.params.values) {
+    if (inputs.bytes.contains(name)) continue;
+    if (const auto* whole = std::get_if<int>(&value)) inputs.add_whole(name, *whole);
+    if (const auto* real = std::get_if<double>(&value)) inputs.add_real(name, *real);
+  }
+  return inputs;
 }
 
 void add_slider(Filter& filter, const std::string& name, const NumberValue& number) {
@@ -103,6 +116,32 @@ std::pair<const Filter*, const Variant*> find_mistake(const std::string& name) {
     if (const Variant* mistake = named(filter.mistakes, name)) return {&filter, mistake};
   }
   return {};
+}
+
+const Filter* filter_of(const KernelFile& file) {
+  return find_filter(file.directives.note("filter"));
+}
+
+KernelFile kernel_file(SourceFile source, const std::filesystem::path& folder,
+                       const Overrides& overrides) {
+  KernelFile file{std::move(source), folder.empty() ? "." : folder};
+  file.directives = read_directives(file.source, overrides);
+  const auto& notes = file.directives.notes;
+  if (const auto line = notes.find("filter"); line != notes.end() && filter_of(file) == nullptr) {
+    throw file.directives.error(line->second.line, "filter",
+                                "use " + either(names_of(all_filters())));
+  }
+  file.filter_inputs = inputs_of_filter;
+  return file;
+}
+
+KernelFile built_in_kernel_file(const std::string& name) {
+  KernelFile file{.source = {std::filesystem::path(name).filename(),
+                             std::string(embedded_text(built_in_files(), name))},
+                  .built_in = name};
+  file.directives = read_directives(file.source);
+  file.filter_inputs = inputs_of_filter;
+  return file;
 }
 
 }  // namespace wg

@@ -19,4 +19,12 @@ std::pair<const Filter*, const Variant*> find_mistake(const std::string& name);
 /// of their `//@` lines becomes one of its parameters.
 Filter with_kernels(Filter filter, std::vector<KernelFile> files);
 
+/// These two read a file's `//@` lines, and throw `KernelError`.
+KernelFile kernel_file(SourceFile source, const std::filesystem::path& folder,
+                       const Overrides& overrides = {});
+KernelFile built_in_kernel_file(const std::string& name);
+
+/// The filter that the file's `filter` line names; null where it has no such line.
+const Filter* filter_of(const KernelFile& file);
+
 }  // namespace wg

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compile/source_file.hpp"
+#include "filters/registry.hpp"
 
 namespace wg::test {
 

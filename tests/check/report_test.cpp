@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "checking.hpp"
+#include "filters/registry.hpp"
 #include "observers/check/checker.hpp"
 
 namespace wg::test {

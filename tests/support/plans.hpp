@@ -29,7 +29,7 @@ inline PictureData picture_data_of(Extent size, std::vector<std::uint8_t> rgba) 
 inline KernelPlan plan_of(const KernelFile& file, std::optional<Extent> size = {},
                           std::optional<Dim3> block = {}, const Params& params = {}) {
   const Extent extent = size.value_or(file.directives.size.value_or(Extent{76, 62}));
-  const Filter* filter = file.filter();
+  const Filter* filter = filter_of(file);
   const Problem problem{filter != nullptr ? resolve(filter->params, params) : Params{}, extent};
   return *plan_kernel(file, {problem, picture_data_of(extent, gradient_rgba(extent)), block});
 }

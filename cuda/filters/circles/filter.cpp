@@ -42,24 +42,24 @@ PixelMath work_out(const Problem& problem, const std::uint8_t* /*rgba*/, Point a
            "v = " + fixed(v, 4) + " after " + std::to_string(rings.rounds) + " rounds"}};
 }
 
-Supplies supply(const Problem& problem) {
+FilterInputs supply(const Problem& problem) {
   const Rings rings = rings_of(problem.params);
   const auto tile = problem.params.get<Extent>("tile");
   const int across = divide_up(problem.size.width, tile.width);
-  Supplies supplies;
-  supplies.add_value("width", Divisor(problem.size.width));
-  supplies.add_value("height", Divisor(problem.size.height));
-  supplies.add_value("period", rings.period);
-  supplies.add_whole("start", rings.start);
-  supplies.add_whole("band", rings.band);
-  supplies.add_whole("rounds", rings.rounds);
-  supplies.add_value("tile_w", Divisor(tile.width));
-  supplies.add_whole("tile_h", tile.height);
-  supplies.add_value("tile_area", Divisor(tile.width * tile.height));
-  supplies.add_value("across", Divisor(across));
-  supplies.add_whole("tiled_pixels",
-                     tile.area() * across * divide_up(problem.size.height, tile.height));
-  return supplies;
+  FilterInputs inputs;
+  inputs.add_value("width", Divisor(problem.size.width));
+  inputs.add_value("height", Divisor(problem.size.height));
+  inputs.add_value("period", rings.period);
+  inputs.add_whole("start", rings.start);
+  inputs.add_whole("band", rings.band);
+  inputs.add_whole("rounds", rings.rounds);
+  inputs.add_value("tile_w", Divisor(tile.width));
+  inputs.add_whole("tile_h", tile.height);
+  inputs.add_value("tile_area", Divisor(tile.width * tile.height));
+  inputs.add_value("across", Divisor(across));
+  inputs.add_whole("tiled_pixels",
+                   tile.area() * across * divide_up(problem.size.height, tile.height));
+  return inputs;
 }
 
 ParamSpec ring_param(const char* name, const char* label, const char* help, int initial, int min,

@@ -8,10 +8,10 @@ namespace wg {
 
 namespace {
 
-Supplies supply(const Problem& problem) {
-  Supplies supplies;
-  supplies.add_value("weights", luma_weights(problem.params));
-  return supplies;
+FilterInputs supply(const Problem& problem) {
+  FilterInputs inputs;
+  inputs.add_value("weights", luma_weights(problem.params));
+  return inputs;
 }
 
 PixelMath work_out(const Problem& problem, const std::uint8_t* rgba, Point at) {

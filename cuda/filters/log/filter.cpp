@@ -5,13 +5,13 @@
 #include "core/text.hpp"
 #include "filters/log/cpu.hpp"
 #include "filters/log/taps.hpp"
-#include "filters/log/tensor_supplies.hpp"
+#include "filters/log/tensor_inputs.hpp"
 #include "filters/luma.hpp"
 #include "filters/window_math.hpp"
 
 namespace wg {
 
-Supplies log_supplies(const Problem& problem);
+FilterInputs log_inputs(const Problem& problem);
 
 namespace {
 
@@ -165,7 +165,7 @@ Filter log_filter() {
           .baseline = "naive",
           .size_param = "kernel-size",
           .has_floats = true,
-          .supply = log_supplies,
+          .supply = log_inputs,
           .cpu_input = Input::Luma,
           .cpu = log_on_cpu,
           .work_out = work_out,

@@ -1,4 +1,4 @@
-#include "filters/log/tensor_supplies.hpp"
+#include "filters/log/tensor_inputs.hpp"
 
 #include <numeric>
 
@@ -107,19 +107,19 @@ int tensor_height(const TensorStrip& strip, Extent size, int sm_count) {
 
 }  // namespace
 
-void supply_tensor(const Problem& problem, const LogTaps& taps, Supplies& supplies) {
+void supply_tensor(const Problem& problem, const LogTaps& taps, FilterInputs& inputs) {
   const TensorStrip strip = strip_for(steps_for(taps.radius), problem.size.width);
   const SplitTaps g(taps.g);
   const SplitTaps d(taps.d);
-  supplies.bytes["row_taps"] = row_fragments(strip, g, d);
-  supplies.bytes["column_taps"] = column_fragments(strip, g, d);
-  supplies.add_real("unscale", 1 / (g.scale() * d.scale()));
-  supplies.add_whole("STEPS", strip.steps);
-  supplies.add_whole("ROWS", static_cast<int>(strip.rows));
-  supplies.add_whole("tensor_threads", strip.threads);
-  supplies.add_whole("tensor_width", strip.width);
-  supplies.add_whole("tensor_bytes", strip.shared_bytes);
-  supplies.add_whole("tensor_height", tensor_height(strip, problem.size, problem.sm_count));
+  inputs.bytes["row_taps"] = row_fragments(strip, g, d);
+  inputs.bytes["column_taps"] = column_fragments(strip, g, d);
+  inputs.add_real("unscale", 1 / (g.scale() * d.scale()));
+  inputs.add_whole("STEPS", strip.steps);
+  inputs.add_whole("ROWS", static_cast<int>(strip.rows));
+  inputs.add_whole("tensor_threads", strip.threads);
+  inputs.add_whole("tensor_width", strip.width);
+  inputs.add_whole("tensor_bytes", strip.shared_bytes);
+  inputs.add_whole("tensor_height", tensor_height(strip, problem.size, problem.sm_count));
 }
 
 std::string fastest_log(const Params& params, const Card& card) {
