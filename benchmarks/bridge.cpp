@@ -2,9 +2,9 @@
 #include <chrono>
 #include <utility>
 
-#include "filters/planner.hpp"
 #include "filters/registry.hpp"
 #include "gpu/runner.hpp"
+#include "planning/planner.hpp"
 
 namespace wg {
 

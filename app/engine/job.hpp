@@ -4,7 +4,7 @@
 #include "engine/picture.hpp"
 #include "engine/trial.hpp"
 #include "filters/filter.hpp"
-#include "filters/planner.hpp"
+#include "planning/planner.hpp"
 
 namespace wg {
 

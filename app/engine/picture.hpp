@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "filters/kernel_file.hpp"
-#include "filters/picture_data.hpp"
 #include "image/load.hpp"
+#include "planning/kernel_file.hpp"
+#include "planning/picture_data.hpp"
 #include "scene/scene.hpp"
 
 namespace wg {

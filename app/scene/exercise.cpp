@@ -6,7 +6,7 @@
 #include "compile/source_file.hpp"
 #include "core/embedded_file.hpp"
 #include "core/text.hpp"
-#include "filters/kernel_file.hpp"
+#include "planning/kernel_file.hpp"
 
 namespace wg {
 

@@ -1,7 +1,7 @@
 // Texts for the editor to start from, and edits that the program makes to them.
 #pragma once
 
-#include "filters/directives.hpp"
+#include "planning/directives.hpp"
 
 namespace wg {
 

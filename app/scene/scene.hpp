@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "filters/directives.hpp"
-#include "filters/params.hpp"
 #include "model/toy_scheduler.hpp"
+#include "planning/directives.hpp"
+#include "planning/params.hpp"
 
 namespace wg {
 

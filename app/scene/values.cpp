@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "filters/expression.hpp"
+#include "planning/expression.hpp"
 
 namespace wg {
 namespace {

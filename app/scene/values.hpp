@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "core/text.hpp"
-#include "filters/params.hpp"
+#include "planning/params.hpp"
 
 namespace wg {
 

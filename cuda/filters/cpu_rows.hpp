@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/first_failure.hpp"
-#include "filters/problem.hpp"
+#include "planning/problem.hpp"
 
 namespace wg {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-#include "filters/luma.hpp"
+#include "planning/luma.hpp"
 
 namespace wg {
 

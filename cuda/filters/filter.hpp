@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "filters/element_math.hpp"
-#include "filters/filter_inputs.hpp"
-#include "filters/problem.hpp"
 #include "model/card.hpp"
+#include "planning/filter_inputs.hpp"
+#include "planning/problem.hpp"
 
 namespace wg {
 

@@ -1,4 +1,4 @@
-warpglass_library(filters wg_compile wg_programs wg_observers OpenMP::OpenMP_CXX)
+warpglass_library(filters wg_planning OpenMP::OpenMP_CXX)
 
 # A folder's filter.cpp defines `Filter NAME_filter()`, so a new filter needs no line elsewhere.
 file(GLOB described CONFIGURE_DEPENDS filters/*/filter.cpp)

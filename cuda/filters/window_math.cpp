@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "filters/luma.hpp"
+#include "planning/luma.hpp"
 
 namespace wg {
 

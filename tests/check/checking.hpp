@@ -1,7 +1,7 @@
 #pragma once
 
-#include "filters/planner.hpp"
 #include "observers/check.hpp"
+#include "planning/planner.hpp"
 
 namespace wg::test {
 

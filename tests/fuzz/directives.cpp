@@ -1,4 +1,4 @@
-#include "filters/directives.hpp"
+#include "planning/directives.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count) {

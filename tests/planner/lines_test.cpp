@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "filters/directives.hpp"
+#include "planning/directives.hpp"
 
 namespace wg {
 namespace {

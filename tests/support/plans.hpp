@@ -2,8 +2,8 @@
 #pragma once
 
 #include "compile/source_file.hpp"
-#include "filters/planner.hpp"
 #include "filters/registry.hpp"
+#include "planning/planner.hpp"
 
 namespace wg {
 

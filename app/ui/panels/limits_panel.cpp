@@ -1,8 +1,8 @@
 // How long each limit alone would take, and the lines behind it.
 #include "compile/source_file.hpp"
 #include "core/text.hpp"
-#include "filters/expression.hpp"
 #include "measure/recording.hpp"
+#include "planning/expression.hpp"
 #include "ui/panels/estimate_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/shell/shortcuts.hpp"

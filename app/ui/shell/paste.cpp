@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compile/source_file.hpp"
-#include "filters/expression.hpp"
+#include "planning/expression.hpp"
 #include "scene/paths.hpp"
 #include "ui/shell/files.hpp"
 #include "ui/shell/kernel_files.hpp"

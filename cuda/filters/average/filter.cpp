@@ -2,8 +2,8 @@
 
 #include "core/text.hpp"
 #include "filters/cpu_rows.hpp"
-#include "filters/luma.hpp"
 #include "filters/window_math.hpp"
+#include "planning/luma.hpp"
 
 namespace wg {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "filters/host_device.hpp"
-#include "filters/problem.hpp"
+#include "planning/problem.hpp"
 
 namespace wg {
 

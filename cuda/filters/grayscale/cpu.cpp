@@ -1,7 +1,7 @@
 #include "filters/grayscale/cpu.hpp"
 
 #include "filters/cpu_rows.hpp"
-#include "filters/luma.hpp"
+#include "planning/luma.hpp"
 
 namespace wg {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/text.hpp"
 #include "filters/grayscale/cpu.hpp"
-#include "filters/luma.hpp"
+#include "planning/luma.hpp"
 
 namespace wg {
 

@@ -6,8 +6,8 @@
 #include "filters/log/cpu.hpp"
 #include "filters/log/taps.hpp"
 #include "filters/log/tensor_inputs.hpp"
-#include "filters/luma.hpp"
 #include "filters/window_math.hpp"
+#include "planning/luma.hpp"
 
 namespace wg {
 

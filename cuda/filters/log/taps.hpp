@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "filters/host_device.hpp"
-#include "filters/problem.hpp"
+#include "planning/problem.hpp"
 
 namespace wg {
 

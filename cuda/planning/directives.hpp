@@ -4,7 +4,7 @@
 #include <map>
 
 #include "compile/compile.hpp"
-#include "filters/line_values.hpp"
+#include "planning/line_values.hpp"
 
 namespace wg {
 

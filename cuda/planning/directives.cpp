@@ -1,4 +1,4 @@
-#include "filters/directives.hpp"
+#include "planning/directives.hpp"
 
 #include <algorithm>
 #include <cctype>

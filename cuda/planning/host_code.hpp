@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/plan.hpp"
-#include "filters/directives.hpp"
+#include "planning/directives.hpp"
 
 namespace wg {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/plan.hpp"
-#include "filters/problem.hpp"
+#include "planning/problem.hpp"
 
 namespace wg {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "filters/picture_data.hpp"
-#include "filters/scope.hpp"
+#include "planning/picture_data.hpp"
+#include "planning/scope.hpp"
 
 namespace wg {
 

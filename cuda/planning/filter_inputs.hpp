@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/kernel_file.hpp"
+#include "planning/kernel_file.hpp"
 
 namespace wg {
 

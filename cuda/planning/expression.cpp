@@ -1,4 +1,4 @@
-#include "filters/expression.hpp"
+#include "planning/expression.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "filters/host_code.hpp"
+#include "planning/host_code.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "filters/planner.hpp"
+#include "planning/planner.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -8,11 +8,11 @@
 #include "compile/built_in.hpp"
 #include "compile/built_in_request.hpp"
 #include "core/text.hpp"
-#include "filters/binder.hpp"
-#include "filters/dry_run.hpp"
-#include "filters/scope.hpp"
 #include "model/cards.hpp"
 #include "model/limits.hpp"
+#include "planning/binder.hpp"
+#include "planning/dry_run.hpp"
+#include "planning/scope.hpp"
 
 namespace wg {
 namespace {

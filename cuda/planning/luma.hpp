@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/params.hpp"
+#include "planning/params.hpp"
 
 namespace wg {
 

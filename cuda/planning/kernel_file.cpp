@@ -1,4 +1,4 @@
-#include "filters/kernel_file.hpp"
+#include "planning/kernel_file.hpp"
 
 #include "core/text.hpp"
 

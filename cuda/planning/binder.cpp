@@ -1,11 +1,11 @@
-#include "filters/binder.hpp"
+#include "planning/binder.hpp"
 
 #include <cmath>
 #include <cstring>
 
 #include "core/text.hpp"
-#include "filters/buffers.hpp"
-#include "filters/host_code.hpp"
+#include "planning/buffers.hpp"
+#include "planning/host_code.hpp"
 
 namespace wg {
 namespace {

@@ -1,4 +1,4 @@
-#include "filters/line_values.hpp"
+#include "planning/line_values.hpp"
 
 #include <algorithm>
 #include <cctype>

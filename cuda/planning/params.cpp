@@ -1,4 +1,4 @@
-#include "filters/params.hpp"
+#include "planning/params.hpp"
 
 namespace wg {
 

@@ -3,7 +3,7 @@
 #include <stop_token>
 
 #include "core/plan.hpp"
-#include "filters/line_values.hpp"
+#include "planning/line_values.hpp"
 
 namespace wg {
 

@@ -1,4 +1,4 @@
-#include "filters/luma.hpp"
+#include "planning/luma.hpp"
 
 namespace wg {
 

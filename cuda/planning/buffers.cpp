@@ -1,4 +1,4 @@
-#include "filters/buffers.hpp"
+#include "planning/buffers.hpp"
 
 #include <fmt/core.h>
 

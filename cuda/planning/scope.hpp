@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "filters/directives.hpp"
-#include "filters/problem.hpp"
+#include "planning/directives.hpp"
+#include "planning/problem.hpp"
 
 namespace wg {
 

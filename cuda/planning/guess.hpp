@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/plan.hpp"
-#include "filters/directives.hpp"
+#include "planning/directives.hpp"
 #include "ptx/analysis.hpp"
 
 namespace wg {

@@ -1,4 +1,4 @@
-#include "filters/picture_data.hpp"
+#include "planning/picture_data.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "filters/luma.hpp"
+#include "planning/luma.hpp"
 
 namespace wg {
 namespace {

@@ -1,4 +1,4 @@
-#include "filters/guess.hpp"
+#include "planning/guess.hpp"
 
 #include <cmath>
 #include <regex>

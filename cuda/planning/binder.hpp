@@ -1,8 +1,8 @@
 #pragma once
 
-#include "filters/filter_inputs.hpp"
-#include "filters/guess.hpp"
-#include "filters/planner.hpp"
+#include "planning/filter_inputs.hpp"
+#include "planning/guess.hpp"
+#include "planning/planner.hpp"
 
 namespace wg {
 

@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "core/geometry.hpp"
-#include "filters/expression.hpp"
+#include "planning/expression.hpp"
 
 namespace wg {
 

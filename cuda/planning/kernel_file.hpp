@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/directives.hpp"
+#include "planning/directives.hpp"
 
 namespace wg {
 

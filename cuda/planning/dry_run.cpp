@@ -1,4 +1,4 @@
-#include "filters/dry_run.hpp"
+#include "planning/dry_run.hpp"
 
 #include "core/sampling.hpp"
 #include "emulator/emulator.hpp"

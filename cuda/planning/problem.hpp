@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-#include "filters/params.hpp"
+#include "planning/params.hpp"
 
 namespace wg {
 

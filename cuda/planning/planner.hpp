@@ -1,8 +1,8 @@
 // From a kernel file to the buffers and launches that run it.
 #pragma once
 
-#include "filters/kernel_file.hpp"
-#include "filters/picture_data.hpp"
+#include "planning/kernel_file.hpp"
+#include "planning/picture_data.hpp"
 
 namespace wg {
 

@@ -1,4 +1,4 @@
-#include "filters/scope.hpp"
+#include "planning/scope.hpp"
 
 #include <cmath>
 
