@@ -2,16 +2,18 @@ set(assets ${PROJECT_SOURCE_DIR}/assets)
 
 include(image/image.cmake)
 warpglass_library(scene wg_image wg_filters nlohmann_json::nlohmann_json)
-file(GLOB lessons CONFIGURE_DEPENDS ${assets}/lessons/*.json)
-warpglass_embed(wg_scene lesson_files "" ${lessons})
-file(GLOB exercises CONFIGURE_DEPENDS ${assets}/exercises/*.cu)
-warpglass_embed(wg_scene exercise_files "" ${exercises})
-
+warpglass_library(files wg_scene)
 warpglass_library(engine wg_scene wg_gpu wg_observers Threads::Threads)
 warpglass_library(measure wg_engine)
 warpglass_embed(wg_measure recording_files "" ${assets}/recorded.json)
 warpglass_library(trace wg_engine)
-warpglass_library(session wg_measure wg_trace)
+warpglass_library(course wg_trace wg_files)
+file(GLOB lessons CONFIGURE_DEPENDS ${assets}/lessons/*.json)
+warpglass_embed(wg_course lesson_files "" ${lessons})
+file(GLOB exercises CONFIGURE_DEPENDS ${assets}/exercises/*.cu)
+warpglass_embed(wg_course exercise_files "" ${exercises})
+
+warpglass_library(session wg_measure wg_course)
 
 warpglass_library(display wg_session glad imgui_all)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
@@ -23,7 +25,7 @@ warpglass_embed(wg_ui font_files "" ${WARPGLASS_FONTS})
 warpglass_library(cli wg_ui wg_display CLI11::CLI11)
 target_compile_definitions(wg_cli PRIVATE WG_VERSION="${PROJECT_VERSION}")
 
-foreach(library wg_scene wg_engine wg_measure wg_session wg_display wg_ui wg_cli)
+foreach(library wg_scene wg_files wg_engine wg_measure wg_session wg_display wg_ui wg_cli)
   target_compile_options(${library} PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
 endforeach()
 

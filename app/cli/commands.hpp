@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/arguments.hpp"
-#include "scene/exercise.hpp"
+#include "course/exercise.hpp"
 
 namespace wg {
 

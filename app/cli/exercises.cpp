@@ -3,8 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
-#include "scene/coursework.hpp"
-#include "ui/shell/exercise_state.hpp"
+#include "course/coursework.hpp"
 
 namespace wg {
 namespace {

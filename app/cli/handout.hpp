@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/camera.hpp"
-#include "scene/handout_html.hpp"
+#include "course/handout_html.hpp"
 
 namespace wg {
 

@@ -4,8 +4,8 @@
 
 #include "cli/common.hpp"
 #include "core/text.hpp"
+#include "course/expectation.hpp"
 #include "filters/registry.hpp"
-#include "trace/expectation.hpp"
 
 namespace wg {
 namespace {
@@ -64,7 +64,9 @@ Grade KernelCheck::check_on_own_data(const Setup& setup, const RunControl& contr
                             : load_job(setup, inputs, {Purpose::Trace});
   if (!expected && !expect_.empty()) expected = filter_job_for(*job, expect_);
   Checked checked;
-  check_job(job, expected, [&](Checked latest) { checked = std::move(latest); }, control);
+  check_job(
+      job, expected ? expected : own_expectation(*job, control.stop),
+      [&](Checked latest) { checked = std::move(latest); }, control);
   return {checked.faults,
           checked.advice,
           job,

@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "cli/arguments.hpp"
-#include "trace/grading.hpp"
+#include "course/grading.hpp"
 
 namespace wg {
 

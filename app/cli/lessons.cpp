@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "course/lessons.hpp"
 
 namespace wg {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "course/lessons.hpp"
 #include "model/cards.hpp"
 #include "scene/fields.hpp"
 #include "scene/values.hpp"

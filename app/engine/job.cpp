@@ -1,9 +1,9 @@
 #include "engine/job.hpp"
 
 #include "compile/source_file.hpp"
+#include "course/exercise.hpp"
 #include "engine/host.hpp"
 #include "filters/registry.hpp"
-#include "scene/exercise.hpp"
 #include "scene/fields.hpp"
 #include "scene/values.hpp"
 

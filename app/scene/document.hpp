@@ -49,7 +49,4 @@ void save_scene(const std::string& path, const Scene& scene);
 /// Adds a step to the lesson at `path`, or starts one. The file's other text stays as it is.
 void append_step(const std::string& path, const Step& step);
 
-/// The built-in lessons, in teaching order.
-const std::vector<Document>& built_in_lessons();
-
 }  // namespace wg

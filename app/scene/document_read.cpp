@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "core/embedded_file.hpp"
 #include "model/cards.hpp"
 #include "scene/document.hpp"
 #include "scene/fields.hpp"
@@ -16,8 +15,6 @@
 #include "scene/values.hpp"
 
 namespace wg {
-
-std::span<const EmbeddedFile> lesson_files();
 
 namespace {
 
@@ -275,18 +272,6 @@ std::string read_document_text(const std::string& path) {
 
 Document load_document(const std::string& path) {
   return parse_document(read_document_text(path), path, fs::path(path).parent_path());
-}
-
-const std::vector<Document>& built_in_lessons() {
-  static const std::vector<Document> lessons = [] {
-    std::vector<Document> all;
-    for (const auto& [file, text] : lesson_files()) {  // "1-one-thread.json"
-      const std::string stem = fs::path(file).stem();
-      all.push_back(parse_document(text, stem.substr(stem.find('-') + 1), {}));
-    }
-    return all;
-  }();
-  return lessons;
 }
 
 }  // namespace wg

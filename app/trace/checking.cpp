@@ -1,7 +1,7 @@
 #include "trace/checking.hpp"
 
+#include "engine/cpu_engine.hpp"
 #include "engine/emulator_engine.hpp"
-#include "trace/expectation.hpp"
 
 namespace wg {
 namespace {
@@ -52,15 +52,25 @@ void paint_damage(const Job& job, std::span<const Damage> damage,
 
 }  // namespace
 
-void check_job(const JobPtr& job, JobPtr expected, const std::function<void(Checked)>& publish,
-               const RunControl& control) {
+Rendered expected_result(const Job& expected, const std::stop_token& stop) {
+  const auto refuse = [&](int line, const std::string& why) {
+    return KernelError(expected.family(), line, "it cannot give the expected result: " + why);
+  };
+  if (!expected.refusal.empty()) throw refuse(0, expected.refusal);
+  Rendered result = expected.has_cpu_loop() ? CpuEngine().compute(expected, {stop})
+                                            : EmulatorEngine().compute(expected, {stop});
+  if (!result.faults.empty())
+    throw refuse(result.faults.front().line, result.faults.front().message);
+  return result;
+}
+
+void check_job(const JobPtr& job, const JobPtr& expected,
+               const std::function<void(Checked)>& publish, const RunControl& control) {
   const auto stage = [&](double from, double to) {
     return LaunchOptions{control.stop, [&control, from, to](double share) {
                            if (control.progress) control.progress(from + share * (to - from));
                          }};
   };
-  if (!expected) expected = own_expectation(*job, control.stop);
-  if (control.stop.stop_requested()) return;
   Checked checked{.job = job, .expected = expected ? expected->family() : ""};
   Memory memory(*job);
   const auto elements = memory.buffer(job->result).first(job->result_buffer().bytes());

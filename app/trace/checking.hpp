@@ -34,11 +34,13 @@ struct Checked {
   bool is_whole = false;  ///< or else the as-written build is still to come
 };
 
+/// Throws `KernelError` where the expected kernel has a fault of its own.
+Rendered expected_result(const Job& expected, const std::stop_token& stop);
+
 /// Checks the optimised build, publishes that, and goes on to the as-written one. `expected` is
-/// a job with the right result; where it is null, the kernel's own `expect` line counts. Throws
-/// `KernelError`.
-void check_job(const JobPtr& job, JobPtr expected, const std::function<void(Checked)>& publish,
-               const RunControl& control = {});
+/// a job with the right result, or null for none. Throws `KernelError`.
+void check_job(const JobPtr& job, const JobPtr& expected,
+               const std::function<void(Checked)>& publish, const RunControl& control = {});
 
 /// A `compile` fault for each error.
 std::vector<Finding> findings_of(const KernelError& error);

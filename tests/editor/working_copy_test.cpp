@@ -4,9 +4,9 @@
 #include <fstream>
 #include <semaphore>
 
-#include "scene/file_watch.hpp"
-#include "scene/line_ends.hpp"
-#include "scene/working_copy.hpp"
+#include "files/file_watch.hpp"
+#include "files/line_ends.hpp"
+#include "files/working_copy.hpp"
 
 namespace wg {
 namespace {

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <random>
 
+#include "course/lessons.hpp"
 #include "scene/command_text.hpp"
 #include "scene/document.hpp"
 #include "scene/fields.hpp"

@@ -1,1 +1,1 @@
-warpglass_test(scene wg_scene)
+warpglass_test(scene wg_course)

@@ -4,9 +4,9 @@
 #include <chrono>
 #include <list>
 
-#include "scene/file_watch.hpp"
+#include "files/file_watch.hpp"
+#include "files/working_copy.hpp"
 #include "scene/scene.hpp"
-#include "scene/working_copy.hpp"
 #include "ui/editor/code_editor.hpp"
 
 namespace wg {

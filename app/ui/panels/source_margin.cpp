@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "course/lecture.hpp"
 #include "ptx/analysis.hpp"
 #include "ui/editor/line_shift.hpp"
-#include "ui/shell/lecture.hpp"
 #include "ui/widgets/charts.hpp"
 
 namespace wg {

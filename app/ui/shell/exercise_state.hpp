@@ -2,14 +2,11 @@
 
 #include <functional>
 
-#include "scene/coursework.hpp"
+#include "course/coursework.hpp"
+#include "course/grading.hpp"
 #include "session/latest.hpp"
-#include "trace/grading.hpp"
 
 namespace wg {
-
-/// In the user's data folder.
-Coursework users_coursework();
 
 struct GradeRequest {
   ExercisePtr exercise;

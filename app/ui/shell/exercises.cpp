@@ -66,10 +66,6 @@ void take_grade(Workbench& bench, Attempt& attempt) {
 
 }  // namespace
 
-Coursework users_coursework() {
-  return Coursework(xdg_folder("XDG_DATA_HOME", ".local/share") / "exercises");
-}
-
 Attempt::Attempt(ExercisePtr exercise, std::string path, const std::function<void()>& wake)
     : exercise(std::move(exercise)),
       path(std::move(path)),

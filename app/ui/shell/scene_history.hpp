@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "ui/shell/lecture.hpp"
+#include "course/lecture.hpp"
 
 namespace wg {
 

@@ -1,5 +1,6 @@
 // The bars along the top and the bottom.
 #include "core/text.hpp"
+#include "course/lessons.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/shell/files.hpp"
 #include "ui/shell/shortcuts.hpp"

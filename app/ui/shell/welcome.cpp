@@ -1,4 +1,5 @@
 // The three ways in that a first start offers.
+#include "course/lessons.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/shell/files.hpp"
 

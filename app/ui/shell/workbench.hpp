@@ -1,15 +1,15 @@
 #pragma once
 
+#include "course/lecture.hpp"
+#include "files/settings.hpp"
 #include "image/image.hpp"
 #include "session/session.hpp"
 #include "ui/canvas/viewport.hpp"
 #include "ui/editor/editing.hpp"
 #include "ui/panels/side_panel.hpp"
 #include "ui/shell/exercise_state.hpp"
-#include "ui/shell/lecture.hpp"
 #include "ui/shell/notices.hpp"
 #include "ui/shell/scene_history.hpp"
-#include "ui/shell/settings.hpp"
 #include "ui/widgets/file_dialog.hpp"
 
 namespace wg {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/prose.hpp"
+#include "course/prose.hpp"
 #include "ui/widgets/charts.hpp"
 
 namespace wg {

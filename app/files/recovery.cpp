@@ -1,4 +1,4 @@
-#include "scene/recovery.hpp"
+#include "files/recovery.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>

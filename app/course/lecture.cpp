@@ -1,7 +1,9 @@
-#include "ui/shell/lecture.hpp"
+#include "course/lecture.hpp"
 
 #include <algorithm>
 #include <set>
+
+#include "course/lessons.hpp"
 
 namespace wg {
 namespace {

@@ -1,7 +1,7 @@
 // Holds submissions to an exercise: its data, its sizes, its answer and its budgets.
 #pragma once
 
-#include "trace/budgets.hpp"
+#include "course/budgets.hpp"
 #include "trace/checking.hpp"
 
 namespace wg {

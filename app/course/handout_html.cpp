@@ -1,4 +1,4 @@
-#include "scene/handout_html.hpp"
+#include "course/handout_html.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <boost/archive/iterators/transform_width.hpp>
 #include <boost/nowide/utf/convert.hpp>
 
-#include "scene/prose.hpp"
+#include "course/prose.hpp"
 
 namespace wg {
 namespace {

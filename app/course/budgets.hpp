@@ -1,9 +1,9 @@
 // What a kernel spends of an exercise's budgets.
 #pragma once
 
+#include "course/exercise.hpp"
 #include "engine/job.hpp"
 #include "observers/check.hpp"
-#include "scene/exercise.hpp"
 
 namespace wg {
 

@@ -1,7 +1,7 @@
 // What a kernel's result must equal: a built-in filter's, or another file's on the same data.
 #pragma once
 
-#include "engine/engine.hpp"
+#include "trace/checking.hpp"
 
 namespace wg {
 
@@ -17,7 +17,8 @@ JobPtr filter_job_for(const Job& job, const std::string& name);
 /// `KernelError`.
 JobPtr own_expectation(const Job& job, const std::stop_token& stop);
 
-/// Throws `KernelError` where the expected kernel has a fault of its own.
-Rendered expected_result(const Job& expected, const std::stop_token& stop);
+/// `check_job` against `own_expectation`.
+void check_with_own_expectation(const JobPtr& job, const std::function<void(Checked)>& publish,
+                                const RunControl& control = {});
 
 }  // namespace wg

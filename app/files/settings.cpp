@@ -1,4 +1,4 @@
-#include "ui/shell/settings.hpp"
+#include "files/settings.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -7,10 +7,10 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "files/recovery.hpp"
 #include "image/atomic_file.hpp"
 #include "scene/document.hpp"
 #include "scene/json_parse.hpp"
-#include "scene/recovery.hpp"
 
 namespace wg {
 namespace {

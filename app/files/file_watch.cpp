@@ -1,4 +1,4 @@
-#include "scene/file_watch.hpp"
+#include "files/file_watch.hpp"
 
 #include <sys/stat.h>
 

@@ -1,11 +1,12 @@
-#include "scene/coursework.hpp"
+#include "course/coursework.hpp"
 
 #include <algorithm>
 
 #include "compile/hash.hpp"
 #include "compile/source_file.hpp"
+#include "files/recovery.hpp"
+#include "files/settings.hpp"
 #include "image/atomic_file.hpp"
-#include "scene/recovery.hpp"
 
 namespace wg {
 namespace {
@@ -108,6 +109,10 @@ void Coursework::note_hint(const Exercise& exercise, int number) const {
 
 void Coursework::note_pass(const Exercise& exercise, const std::string& text) const {
   write_file_atomically(folder_of(exercise) / passed_file, text);
+}
+
+Coursework users_coursework() {
+  return Coursework(xdg_folder("XDG_DATA_HOME", ".local/share") / "exercises");
 }
 
 }  // namespace wg

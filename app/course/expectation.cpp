@@ -1,10 +1,8 @@
-#include "trace/expectation.hpp"
+#include "course/expectation.hpp"
 
 #include "core/text.hpp"
-#include "engine/cpu_engine.hpp"
-#include "engine/emulator_engine.hpp"
+#include "course/exercise.hpp"
 #include "filters/registry.hpp"
-#include "scene/exercise.hpp"
 
 namespace wg {
 namespace {
@@ -119,16 +117,10 @@ JobPtr own_expectation(const Job& job, const std::stop_token& stop) {
   throw lines.error(line->second.line, "expect", "use " + either(allowed));
 }
 
-Rendered expected_result(const Job& expected, const std::stop_token& stop) {
-  const auto refuse = [&](int line, const std::string& why) {
-    return KernelError(expected.family(), line, "it cannot give the expected result: " + why);
-  };
-  if (!expected.refusal.empty()) throw refuse(0, expected.refusal);
-  Rendered result = expected.has_cpu_loop() ? CpuEngine().compute(expected, {stop})
-                                            : EmulatorEngine().compute(expected, {stop});
-  if (!result.faults.empty())
-    throw refuse(result.faults.front().line, result.faults.front().message);
-  return result;
+void check_with_own_expectation(const JobPtr& job, const std::function<void(Checked)>& publish,
+                                const RunControl& control) {
+  const JobPtr expected = own_expectation(*job, control.stop);
+  if (!control.stop.stop_requested()) check_job(job, expected, publish, control);
 }
 
 }  // namespace wg

@@ -1,8 +1,8 @@
-#include "scene/working_copy.hpp"
+#include "files/working_copy.hpp"
 
 #include "compile/compile.hpp"
+#include "files/line_ends.hpp"
 #include "image/atomic_file.hpp"
-#include "scene/line_ends.hpp"
 
 namespace wg {
 namespace {

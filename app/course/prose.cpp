@@ -1,4 +1,4 @@
-#include "scene/prose.hpp"
+#include "course/prose.hpp"
 
 namespace wg {
 

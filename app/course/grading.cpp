@@ -1,10 +1,10 @@
-#include "trace/grading.hpp"
+#include "course/grading.hpp"
 
 #include <algorithm>
 
 #include "compile/source_file.hpp"
 #include "core/text.hpp"
-#include "trace/expectation.hpp"
+#include "course/expectation.hpp"
 
 namespace wg {
 namespace {

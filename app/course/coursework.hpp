@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "scene/exercise.hpp"
+#include "course/exercise.hpp"
 
 namespace wg {
 
@@ -40,5 +40,8 @@ class Coursework {
 
   std::filesystem::path home_;
 };
+
+/// In the user's data folder.
+Coursework users_coursework();
 
 }  // namespace wg

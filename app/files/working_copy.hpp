@@ -1,7 +1,7 @@
 // A kernel's text while it is edited, against the file that it came from.
 #pragma once
 
-#include "scene/recovery.hpp"
+#include "files/recovery.hpp"
 
 namespace wg {
 

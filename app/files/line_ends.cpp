@@ -1,4 +1,4 @@
-#include "scene/line_ends.hpp"
+#include "files/line_ends.hpp"
 
 #include <algorithm>
 #include <array>

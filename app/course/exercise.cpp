@@ -1,4 +1,4 @@
-#include "scene/exercise.hpp"
+#include "course/exercise.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "trace/budgets.hpp"
+#include "course/budgets.hpp"
 
 #include <algorithm>
 
