@@ -19,14 +19,20 @@ warpglass_library(display wg_session glad imgui_all)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 warpglass_embed(wg_display shader_files "" ${shaders})
 
-warpglass_library(ui wg_session imgui_all)
-warpglass_embed(wg_ui font_files "" ${WARPGLASS_FONTS})
+warpglass_library(ui/widgets wg_course imgui_all)
+warpglass_embed(wg_ui_widgets font_files "" ${WARPGLASS_FONTS})
+warpglass_library(ui/editor wg_ui_widgets)
+warpglass_library(ui/state wg_ui_editor wg_session)
+warpglass_library(ui/panels wg_ui_state)
+warpglass_library(ui/canvas wg_ui_panels)
+warpglass_library(ui/shell wg_ui_canvas)
 
-warpglass_library(cli wg_ui wg_display CLI11::CLI11)
+warpglass_library(cli wg_ui_shell wg_display CLI11::CLI11)
 target_compile_definitions(wg_cli PRIVATE WG_VERSION="${PROJECT_VERSION}")
 
-foreach(library wg_scene wg_files wg_engine wg_measure wg_session wg_display wg_ui wg_cli)
-  target_compile_options(${library} PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
+foreach(name scene files engine measure course session display ui_widgets ui_editor ui_state
+             ui_panels ui_canvas ui_shell cli)
+  target_compile_options(wg_${name} PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
 endforeach()
 
 add_executable(warpglass main.cpp)

@@ -1,4 +1,5 @@
 # warpglass_library(NAME [DEPENDENCY...]): every .cpp in the folder NAME becomes the library wg_NAME.
+# The folder ui/state becomes wg_ui_state.
 function(warpglass_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   if(NOT WARPGLASS_HAS_CUDA)
@@ -6,6 +7,7 @@ function(warpglass_library name)
   else()
     list(FILTER sources EXCLUDE REGEX "/no_cuda\\.cpp$")
   endif()
+  string(REPLACE / _ name ${name})
   add_library(wg_${name} STATIC ${sources})
   target_include_directories(wg_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(wg_${name} PUBLIC ${ARGN})

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "display/window.hpp"
-#include "ui/shell/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 namespace wg {
 

@@ -5,8 +5,8 @@
 #include "cli/progress_bar.hpp"
 #include "image/save.hpp"
 #include "platform/child.hpp"
-#include "ui/shell/files.hpp"
 #include "ui/shell/lesson_figures.hpp"
+#include "ui/state/files.hpp"
 
 namespace wg {
 namespace {

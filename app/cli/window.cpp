@@ -9,11 +9,13 @@
 #include "display/compositor.hpp"
 #include "image/atomic_file.hpp"
 #include "image/save.hpp"
+#include "ui/panels/panels.hpp"
 #include "ui/panels/step/stepper.hpp"
-#include "ui/shell/exercises.hpp"
-#include "ui/shell/files.hpp"
 #include "ui/shell/interface.hpp"
+#include "ui/shell/shortcuts.hpp"
 #include "ui/shell/status.hpp"
+#include "ui/state/exercises.hpp"
+#include "ui/state/files.hpp"
 
 namespace wg {
 namespace {
@@ -283,7 +285,7 @@ class Application {
   Session session_{screen_, GlScreen::limits(), open_machine_device, Window::wake};
   Editing editing_{is_for_handout_ ? "" : xdg_folder("XDG_STATE_HOME", ".local/state") / "recovery",
                    Window::wake};
-  Workbench bench_{session_, editing_};
+  Workbench bench_{session_, editing_, make_side_panels(), make_shortcuts()};
 
   Pacing pacing_;
   Settings saved_settings_;

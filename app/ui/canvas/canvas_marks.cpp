@@ -4,7 +4,7 @@
 
 #include "core/text.hpp"
 #include "drawing/palette.hpp"
-#include "ui/panels/panels.hpp"
+#include "ui/canvas/canvas.hpp"
 #include "ui/panels/step/stepper.hpp"
 #include "ui/widgets/charts.hpp"
 

@@ -1,7 +1,7 @@
 // The mouse on the picture: zoom, pan, wipe, hover and pin.
 #include <algorithm>
 
-#include "ui/panels/panels.hpp"
+#include "ui/canvas/canvas.hpp"
 #include "ui/panels/step/stepper.hpp"
 #include "ui/widgets/charts.hpp"
 

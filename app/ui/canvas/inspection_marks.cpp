@@ -2,7 +2,7 @@
 #include <set>
 
 #include "drawing/palette.hpp"
-#include "ui/panels/panels.hpp"
+#include "ui/canvas/canvas.hpp"
 #include "ui/widgets/charts.hpp"
 
 namespace wg {

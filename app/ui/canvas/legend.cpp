@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "display/canvas_state.hpp"
 #include "drawing/palette.hpp"
+#include "ui/canvas/canvas.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/charts.hpp"
 
@@ -122,16 +123,6 @@ bool has_legend(const Workbench& bench) {
   const View& view = bench.scene.view;
   return bench.results().shown && (view.grid || view.array || view.overlay != Overlay::None ||
                                    view.compare == Compare::Difference || has_result_legend(bench));
-}
-
-void draw_pass_choice(Workbench& bench) {
-  const std::vector<LaunchText>& launches = bench.results().job()->texts;
-  for (int i = 0; launches.size() > 1 && i < std::ssize(launches); ++i) {
-    if (next_button("pass:" + std::to_string(i + 1), launches[i].kernel, "Show this launch",
-                    i == bench.pass())) {
-      bench.scene.view.pass = i + 1;
-    }
-  }
 }
 
 void draw_legend(Workbench& bench) {

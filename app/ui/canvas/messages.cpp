@@ -1,7 +1,7 @@
 // Cards over the picture: errors, refusals, questions, printf, progress and notices.
 #include "compile/source_file.hpp"
 #include "core/text.hpp"
-#include "ui/panels/panels.hpp"
+#include "ui/canvas/canvas.hpp"
 
 namespace wg {
 namespace {

@@ -1,6 +1,6 @@
 // How a result that is no picture was drawn, and what is wrong with it.
 #include "core/text.hpp"
-#include "ui/panels/panels.hpp"
+#include "ui/canvas/canvas.hpp"
 #include "ui/widgets/charts.hpp"
 
 namespace wg {

@@ -1,6 +1,6 @@
 #include "core/text.hpp"
+#include "ui/canvas/canvas.hpp"
 #include "ui/panels/estimate_view.hpp"
-#include "ui/panels/panels.hpp"
 #include "ui/widgets/charts.hpp"
 
 namespace wg {

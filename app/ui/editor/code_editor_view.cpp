@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "ui/editor/code_editor.hpp"
+#include "ui/editor/code_view.hpp"
 #include "ui/editor/letters.hpp"
 #include "ui/editor/text_commands.hpp"
 #include "ui/widgets/charts.hpp"
-#include "ui/widgets/code_view.hpp"
 
 namespace wg {
 namespace {

@@ -3,10 +3,10 @@
 #include "core/text.hpp"
 #include "filters/registry.hpp"
 #include "scene/fields.hpp"
+#include "ui/editor/code_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/step/stepper.hpp"
 #include "ui/widgets/charts.hpp"
-#include "ui/widgets/code_view.hpp"
 
 namespace wg {
 namespace {

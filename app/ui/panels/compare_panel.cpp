@@ -2,11 +2,10 @@
 #include "core/text.hpp"
 #include "drawing/palette.hpp"
 #include "scene/values.hpp"
+#include "ui/editor/code_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/sweep_view.hpp"
-#include "ui/shell/shortcuts.hpp"
 #include "ui/widgets/charts.hpp"
-#include "ui/widgets/code_view.hpp"
 
 namespace wg {
 namespace {

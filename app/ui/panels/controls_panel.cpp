@@ -7,7 +7,6 @@
 #include "scene/fields.hpp"
 #include "scene/values.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/shell/shortcuts.hpp"
 #include "ui/widgets/charts.hpp"
 
 namespace wg {
@@ -35,18 +34,18 @@ void draw_filters(Workbench& bench) {
   const std::string current = has_kernel ? "your kernel" : bench.scene.setup.filter;
   std::vector<Row> row;
   for (const std::string& name : favourites) {
-    const Shortcut& each = shortcut("filter:" + name);
+    const Shortcut& each = bench.shortcut("filter:" + name);
     row.push_back({each.id, each.label, each.help + "  (" + each.keys.front() + ")"});
   }
   if (const auto pressed =
           button_row(row, std::ranges::find(favourites, current) - favourites.begin()))
-    shortcut(row[*pressed].id).run(bench);
+    bench.shortcut(row[*pressed].id).run(bench);
   std::vector<std::string> names = names_of(all_filters());
   if (has_kernel) names.push_back(current);
   const auto chosen =
       combo({"filters", "Filter", "All the built-in filters"}, names, index_in(names, current));
   if (chosen && *chosen < std::ssize(all_filters()))
-    shortcut("filter:" + names[*chosen]).run(bench);
+    bench.shortcut("filter:" + names[*chosen]).run(bench);
 }
 
 void draw_variants(Setup& setup) {

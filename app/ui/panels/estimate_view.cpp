@@ -5,7 +5,7 @@
 #include "core/text.hpp"
 #include "measure/recording.hpp"
 #include "model/cards.hpp"
-#include "ui/shell/files.hpp"
+#include "ui/state/files.hpp"
 
 namespace wg {
 
@@ -72,11 +72,6 @@ void draw_card_choice(Workbench& bench) {
   const auto index = combo({"card", "Card", "The GPU to estimate for"}, names, current);
   if (index && *index < known) pick_card(bench, names[*index]);
   if (index == std::ssize(names) - 1) start_dialog(bench, FileDialog::Aim::Open);
-}
-
-void pick_card(Workbench& bench, const std::string& card) {
-  bench.scene.card = bench.settings.card = card;
-  bench.session.reload_card();
 }
 
 }  // namespace wg

@@ -1,7 +1,7 @@
 // What the timing overlay, the panels and the lessons say of an estimate.
 #pragma once
 
-#include "ui/shell/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 namespace wg {
 
@@ -25,8 +25,5 @@ void draw_reason(Workbench& bench, Font font);
 
 /// The row that picks the card to estimate for.
 void draw_card_choice(Workbench& bench);
-
-/// For the scene, and for later scenes that name none. `card` is a name or a card file.
-void pick_card(Workbench& bench, const std::string& card);
 
 }  // namespace wg

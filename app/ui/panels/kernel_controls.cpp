@@ -6,7 +6,7 @@
 #include "scene/fields.hpp"
 #include "scene/values.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/shell/kernel_files.hpp"
+#include "ui/state/kernel_files.hpp"
 
 namespace wg {
 namespace {

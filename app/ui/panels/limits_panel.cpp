@@ -3,11 +3,10 @@
 #include "core/text.hpp"
 #include "measure/recording.hpp"
 #include "planning/expression.hpp"
+#include "ui/editor/code_view.hpp"
 #include "ui/panels/estimate_view.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/shell/shortcuts.hpp"
 #include "ui/widgets/charts.hpp"
-#include "ui/widgets/code_view.hpp"
 
 namespace wg {
 namespace {
@@ -117,7 +116,7 @@ class LimitsPanel final : public SidePanel {
   static void draw_chosen(Workbench& bench, const Job& job, const Estimate& estimate, Limit limit) {
     heading(name_of(limit).title);
     for (const std::string& id : views_behind(limit)) {
-      const Shortcut& view = shortcut(id);
+      const Shortcut& view = bench.shortcut(id);
       if (next_button("limit-" + id, view.label, view.help, view.is_on(bench))) view.run(bench);
     }
     remark(std::string(name_of(limit).help) + ".");

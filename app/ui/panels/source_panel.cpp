@@ -3,13 +3,12 @@
 
 #include "compile/source_file.hpp"
 #include "engine/host_program.hpp"
+#include "ui/editor/code_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/source_margin.hpp"
-#include "ui/shell/files.hpp"
-#include "ui/shell/kernel_files.hpp"
-#include "ui/shell/shortcuts.hpp"
+#include "ui/state/files.hpp"
+#include "ui/state/kernel_files.hpp"
 #include "ui/widgets/charts.hpp"
-#include "ui/widgets/code_view.hpp"
 
 namespace wg {
 namespace {

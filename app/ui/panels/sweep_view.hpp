@@ -1,7 +1,7 @@
 // What the Sweep, Variants and Compare panels share.
 #pragma once
 
-#include "ui/shell/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 namespace wg {
 

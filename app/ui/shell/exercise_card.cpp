@@ -2,8 +2,9 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "ui/shell/exercises.hpp"
-#include "ui/shell/files.hpp"
+#include "ui/shell/parts.hpp"
+#include "ui/state/exercises.hpp"
+#include "ui/state/files.hpp"
 #include "ui/widgets/prose.hpp"
 
 namespace wg {

@@ -1,7 +1,6 @@
 #include <algorithm>
 
-#include "ui/panels/panels.hpp"
-#include "ui/shell/shortcuts.hpp"
+#include "ui/shell/parts.hpp"
 #include "ui/widgets/charts.hpp"
 
 namespace wg {
@@ -14,9 +13,9 @@ void key_line(const std::string& key, const std::string& meaning) {
             Font::Body, colours().text);
 }
 
-void draw_group(const std::string& group) {
+void draw_group(const Workbench& bench, const std::string& group) {
   text(group, Font::Strong);
-  for (const Shortcut& each : shortcuts()) {
+  for (const Shortcut& each : bench.shortcuts) {
     if (each.group != group || each.keys.front().empty()) continue;
     key_line(each.keys.front(), each.id.starts_with("filter:") ? each.label : each.help);
   }
@@ -33,7 +32,7 @@ void draw_help_sheet(Workbench& bench) {
                                {"View", "Overlays", "Presenting"},
                                {"Panels", "Stepping"}}) {
       ImGui::TableNextColumn();
-      for (const char* group : groups) draw_group(group);
+      for (const char* group : groups) draw_group(bench, group);
     }
     ImGui::EndTable();
   }

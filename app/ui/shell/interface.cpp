@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "ui/panels/panels.hpp"
 #include "ui/panels/step/stepper.hpp"
-#include "ui/shell/exercises.hpp"
-#include "ui/shell/files.hpp"
-#include "ui/shell/kernel_files.hpp"
 #include "ui/shell/layout.hpp"
 #include "ui/shell/lesson_figures.hpp"
+#include "ui/shell/parts.hpp"
 #include "ui/shell/shortcuts.hpp"
+#include "ui/state/exercises.hpp"
+#include "ui/state/files.hpp"
+#include "ui/state/kernel_files.hpp"
 
 namespace wg {
 namespace {
@@ -50,7 +50,7 @@ void take_keys(Workbench& bench, const std::vector<std::string>& keys,
       ImGui::ClosePopupsExceptModals();
     } else if (bench.dialog && key == "Esc") {
       bench.dialog.reset();
-    } else if ((!bench.dialog && !is_typing) || key == shortcut("quit").keys.front()) {
+    } else if ((!bench.dialog && !is_typing) || key == bench.shortcut("quit").keys.front()) {
       press_key(bench, key);
       is_typing = is_typing || panel_takes({});
     }

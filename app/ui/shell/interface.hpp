@@ -1,7 +1,7 @@
 #pragma once
 
 #include "display/canvas_state.hpp"
-#include "ui/shell/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 namespace wg {
 

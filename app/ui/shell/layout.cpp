@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "ui/canvas/canvas.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/step/stepper.hpp"
-#include "ui/shell/exercises.hpp"
-#include "ui/shell/shortcuts.hpp"
+#include "ui/shell/parts.hpp"
 
 namespace wg {
 namespace {
@@ -108,10 +108,15 @@ float drawer_width(const Workbench& bench, const SidePanel& panel, float window_
 }
 
 void draw_full_panel(Workbench& bench, SidePanel& panel, const Box& box) {
-  if (bench.scene.view.panel == Panel::Step) return draw_full_stepper(bench, box);
-  bench.viewport.box = {};
-  bench.hovered.reset();
-  draw_drawer(bench, panel, box);
+  const bool is_stepper = bench.scene.view.panel == Panel::Step;
+  const Box picture = is_stepper ? draw_full_stepper(bench, box) : Box{};
+  if (picture.width() >= 1) {
+    draw_canvas(bench, picture, picture);
+  } else {
+    bench.viewport.box = {};
+    bench.hovered.reset();
+  }
+  if (!is_stepper) draw_drawer(bench, panel, box);
   draw_messages(bench, box);
 }
 

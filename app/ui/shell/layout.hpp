@@ -1,7 +1,7 @@
 // Where the parts of the window lie.
 #pragma once
 
-#include "ui/shell/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 namespace wg {
 

@@ -1,8 +1,7 @@
-#include "ui/panels/panels.hpp"
-#include "ui/shell/files.hpp"
 #include "ui/shell/layout.hpp"
 #include "ui/shell/lesson_figures.hpp"
-#include "ui/shell/shortcuts.hpp"
+#include "ui/shell/parts.hpp"
+#include "ui/state/files.hpp"
 #include "ui/widgets/prose.hpp"
 
 namespace wg {
@@ -50,7 +49,7 @@ void draw_lesson_card(Workbench& bench) {
   draw_step_title(lecture, right);
   ImGui::SameLine(right);
   if (has_way_back) {
-    const Shortcut& full = shortcut("full");
+    const Shortcut& full = bench.shortcut("full");
     if (button(full.id, full.label, full.help + "  (" + full.keys.front() + ")", true))
       full.run(bench);
     ImGui::SameLine();

@@ -2,7 +2,7 @@
 // them.
 #pragma once
 
-#include "ui/shell/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 namespace wg {
 

@@ -6,11 +6,11 @@
 #include "scene/command_text.hpp"
 #include "scene/fields.hpp"
 #include "ui/panels/step/stepper.hpp"
-#include "ui/shell/exercises.hpp"
-#include "ui/shell/files.hpp"
-#include "ui/shell/kernel_files.hpp"
 #include "ui/shell/layout.hpp"
-#include "ui/shell/paste.hpp"
+#include "ui/state/exercises.hpp"
+#include "ui/state/files.hpp"
+#include "ui/state/kernel_files.hpp"
+#include "ui/state/paste.hpp"
 
 namespace wg {
 namespace {
@@ -314,39 +314,24 @@ Table presenting_shortcuts() {
 
 }  // namespace
 
-const std::vector<Shortcut>& shortcuts() {
-  static const Table table = [] {
-    Table all;
-    for (const auto part : {file_shortcuts, kernel_shortcuts, view_shortcuts, panel_shortcuts,
-                            presenting_shortcuts, step_shortcuts}) {
-      std::ranges::move(part(), std::back_inserter(all));
-    }
-    return all;
-  }();
-  return table;
-}
-
-const Shortcut& shortcut(std::string_view id) {
-  return *std::ranges::find(shortcuts(), id, &Shortcut::id);
+std::vector<Shortcut> make_shortcuts() {
+  Table all;
+  for (const auto part : {file_shortcuts, kernel_shortcuts, view_shortcuts, panel_shortcuts,
+                          presenting_shortcuts, step_shortcuts}) {
+    std::ranges::move(part(), std::back_inserter(all));
+  }
+  return all;
 }
 
 void press_key(Workbench& bench, const std::string& key) {
   const Shortcut* found = nullptr;
-  for (const Shortcut& each : shortcuts()) {
+  for (const Shortcut& each : bench.shortcuts) {
     if (std::ranges::count(each.keys, key) == 0) continue;
     // While it is open, the stepper has the arrow keys to itself.
     if (each.group == "Stepping" && bench.scene.view.panel == Panel::Step) return each.run(bench);
     if (found == nullptr) found = &each;
   }
   if (found != nullptr) found->run(bench);
-}
-
-void shortcut_button(Workbench& bench, const std::string& id) {
-  const Shortcut& each = shortcut(id);
-  if (next_button(id, each.label, each.help + "  (" + each.keys.front() + ")",
-                  each.is_on && each.is_on(bench))) {
-    each.run(bench);
-  }
 }
 
 }  // namespace wg

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/shell/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 namespace wg {
 

@@ -1,9 +1,8 @@
 // The bars along the top and the bottom.
 #include "core/text.hpp"
 #include "course/lessons.hpp"
-#include "ui/panels/panels.hpp"
-#include "ui/shell/files.hpp"
-#include "ui/shell/shortcuts.hpp"
+#include "ui/shell/parts.hpp"
+#include "ui/state/files.hpp"
 
 namespace wg {
 namespace {
@@ -15,10 +14,10 @@ void gap() {
   ImGui::Dummy({px(8), 0});
 }
 
-float width_of(const Ids& ids) {
+float width_of(const Workbench& bench, const Ids& ids) {
   float width = 0;
   for (const std::string& id : ids)
-    width += button_width(shortcut(id).label) + ImGui::GetStyle().ItemSpacing.x;
+    width += button_width(bench.shortcut(id).label) + ImGui::GetStyle().ItemSpacing.x;
   return width;
 }
 
@@ -28,7 +27,8 @@ void draw_buttons(Workbench& bench, const Ids& ids) {
 
 void draw_at_right(Workbench& bench, const Ids& ids) {
   ImGui::SameLine();
-  ImGui::Dummy({std::max(ImGui::GetContentRegionAvail().x - width_of(ids) - px(3), 0.0F), 0});
+  ImGui::Dummy(
+      {std::max(ImGui::GetContentRegionAvail().x - width_of(bench, ids) - px(3), 0.0F), 0});
   draw_buttons(bench, ids);
 }
 
@@ -49,7 +49,7 @@ void menu(const char* id, const char* label, const char* help, float width,
 
 void list_shortcuts(Workbench& bench, const Ids& ids) {
   for (const std::string& id : ids) {
-    const Shortcut& each = shortcut(id);
+    const Shortcut& each = bench.shortcut(id);
     if (list_item(id, each.label, each.keys.front(), each.is_on && each.is_on(bench)))
       each.run(bench);
   }
@@ -91,9 +91,9 @@ void lesson_menu(Workbench& bench) {
        });
 }
 
-Ids panel_ids() {
+Ids panel_ids(const Workbench& bench) {
   Ids ids;
-  for (const Shortcut& each : shortcuts()) {
+  for (const Shortcut& each : bench.shortcuts) {
     if (each.group == "Panels") ids.push_back(each.id);
   }
   return ids;
@@ -124,10 +124,10 @@ void draw_toolbar(Workbench& bench) {
 }
 
 void draw_status_bar(Workbench& bench) {
-  Ids panels = panel_ids();
+  Ids panels = panel_ids(bench);
   panels.emplace_back("full");
-  const bool lists_panels = ImGui::GetContentRegionAvail().x - width_of(panels) >= px(330);
-  const float buttons_width = (lists_panels ? width_of(panels) : px(70)) +
+  const bool lists_panels = ImGui::GetContentRegionAvail().x - width_of(bench, panels) >= px(330);
+  const float buttons_width = (lists_panels ? width_of(bench, panels) : px(70)) +
                               (bench.results().why_no_gpu.empty() ? 0 : px(76));
   const Job* job = bench.results().job();
   const bool several = bench.playlist.size() > 1;

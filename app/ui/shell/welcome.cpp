@@ -1,13 +1,9 @@
 // The three ways in that a first start offers.
 #include "course/lessons.hpp"
-#include "ui/panels/panels.hpp"
-#include "ui/shell/files.hpp"
+#include "ui/shell/parts.hpp"
+#include "ui/state/files.hpp"
 
 namespace wg {
-
-void end_welcome(Workbench& bench) {
-  if (std::exchange(bench.welcoming, false)) bench.settings.welcomed = true;
-}
 
 void draw_welcome(Workbench& bench) {
   const Document& first = built_in_lessons().front();

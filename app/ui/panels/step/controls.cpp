@@ -1,7 +1,6 @@
 #include "core/text.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/step/parts.hpp"
-#include "ui/shell/shortcuts.hpp"
 
 namespace wg {
 namespace {
@@ -40,8 +39,8 @@ void draw_block_choice(Workbench& bench) {
 
 void draw_moves(Workbench& bench) {
   const auto pair = [&](const std::string& name, const char* label) {
-    const Shortcut& back = shortcut("step-back-" + name);
-    const Shortcut& on = shortcut("step-on-" + name);
+    const Shortcut& back = bench.shortcut("step-back-" + name);
+    const Shortcut& on = bench.shortcut("step-on-" + name);
     const auto help = [](const Shortcut& each) { return each.help + "  (" + each.keys[0] + ")"; };
     flow(button_width("←") + button_width(label) + px(1));
     if (button(back.id, "←", help(back))) back.run(bench);
@@ -77,7 +76,7 @@ void draw_switches(Workbench& bench) {
       next_button("step-zoom", "Zoom", "Close in on the block in the picture")) {
     view = framing_block(bench, view);
   }
-  const Shortcut& full = shortcut("full");
+  const Shortcut& full = bench.shortcut("full");
   if (next_button(full.id, full.label, full.help + "  (" + full.keys[0] + ")",
                   stepper_fills_window(view))) {
     full.run(bench);

@@ -116,15 +116,8 @@ Stepper& stepper_of(const Workbench& bench) {
   return static_cast<StepPanel&>(*bench.panels.at(Panel::Step)).stepper;
 }
 
-void draw_full_stepper(Workbench& bench, const Box& box) {
-  const Box picture = draw_parts(bench, box);
-  if (picture.width() >= 1) {
-    draw_canvas(bench, picture, picture);
-  } else {
-    bench.viewport.box = {};
-    bench.hovered.reset();
-  }
-  draw_messages(bench, box);
+Box draw_full_stepper(Workbench& bench, const Box& box) {
+  return draw_parts(bench, box);
 }
 
 }  // namespace wg

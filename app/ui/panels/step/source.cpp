@@ -1,7 +1,7 @@
 // The warps, and where each stands in the source.
 #include "compile/source_file.hpp"
+#include "ui/editor/code_view.hpp"
 #include "ui/panels/step/parts.hpp"
-#include "ui/widgets/code_view.hpp"
 
 namespace wg {
 namespace {

@@ -1,7 +1,7 @@
 // What the rest of the window asks of the stepper.
 #pragma once
 
-#include "ui/shell/shortcuts.hpp"
+#include "ui/state/workbench.hpp"
 
 namespace wg {
 
@@ -16,8 +16,8 @@ bool click_stepper(Workbench& bench, bool forwards);
 void open_stepper(Workbench& bench, int pass, ThreadPlace thread, int line);
 
 bool stepper_fills_window(const View& view);
-/// With the canvas within it.
-void draw_full_stepper(Workbench& bench, const Box& box);
+/// Returns the room that is left for the canvas.
+Box draw_full_stepper(Workbench& bench, const Box& box);
 void draw_step_marks(const Workbench& bench);
 /// `view`, closing in on what the stepped block reaches.
 View framing_block(const Workbench& bench, View view);

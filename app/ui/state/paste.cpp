@@ -1,12 +1,12 @@
-#include "ui/shell/paste.hpp"
+#include "ui/state/paste.hpp"
 
 #include <algorithm>
 
 #include "compile/source_file.hpp"
 #include "planning/expression.hpp"
 #include "scene/paths.hpp"
-#include "ui/shell/files.hpp"
-#include "ui/shell/kernel_files.hpp"
+#include "ui/state/files.hpp"
+#include "ui/state/kernel_files.hpp"
 
 namespace wg {
 namespace {

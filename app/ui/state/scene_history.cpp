@@ -1,6 +1,6 @@
-#include "ui/shell/scene_history.hpp"
+#include "ui/state/scene_history.hpp"
 
-#include "ui/shell/files.hpp"
+#include "ui/state/files.hpp"
 
 namespace wg {
 namespace {

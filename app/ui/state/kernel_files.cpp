@@ -1,10 +1,10 @@
-#include "ui/shell/kernel_files.hpp"
+#include "ui/state/kernel_files.hpp"
 
 #include <algorithm>
 
 #include "scene/kernel_text.hpp"
-#include "ui/shell/exercises.hpp"
-#include "ui/shell/files.hpp"
+#include "ui/state/exercises.hpp"
+#include "ui/state/files.hpp"
 
 namespace wg {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 
@@ -35,20 +36,6 @@ class SidePanel {
   virtual void go_to_line(Workbench& /*bench*/, Place /*place*/) {}
 };
 
-/// For the panels with source code in them.
-constexpr float code_panel_width = 660;
-
-// One file each.
-std::unique_ptr<SidePanel> make_inspector_panel();
-std::unique_ptr<SidePanel> make_source_panel();
-std::unique_ptr<SidePanel> make_occupancy_panel();
-std::unique_ptr<SidePanel> make_scheduler_panel();
-std::unique_ptr<SidePanel> make_timeline_panel();
-std::unique_ptr<SidePanel> make_sweep_panel();
-std::unique_ptr<SidePanel> make_variants_panel();
-std::unique_ptr<SidePanel> make_compare_panel();
-std::unique_ptr<SidePanel> make_check_panel();
-std::unique_ptr<SidePanel> make_step_panel();
-std::unique_ptr<SidePanel> make_limits_panel();
+using SidePanels = std::map<Panel, std::unique_ptr<SidePanel>>;
 
 }  // namespace wg

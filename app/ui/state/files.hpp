@@ -1,7 +1,7 @@
 // What opening, stepping and saving do to the workbench. Failures become notices.
 #pragma once
 
-#include "ui/shell/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 namespace wg {
 
@@ -30,5 +30,11 @@ void finish_dialog(Workbench& bench, const std::string& path);
 std::optional<std::string> take_result_to_save(Workbench& bench);
 /// Asks for the next frame to be saved under the XDG data folder.
 void save_frame(Workbench& bench);
+
+/// Takes away the choices that a first start offers.
+void end_welcome(Workbench& bench);
+
+/// For the scene, and for later scenes that name none. `card` is a name or a card file.
+void pick_card(Workbench& bench, const std::string& card);
 
 }  // namespace wg

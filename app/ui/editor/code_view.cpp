@@ -1,4 +1,4 @@
-#include "ui/widgets/code_view.hpp"
+#include "ui/editor/code_view.hpp"
 
 #include <algorithm>
 

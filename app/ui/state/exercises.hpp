@@ -1,7 +1,7 @@
 // What the window does with exercises. Failures become notices.
 #pragma once
 
-#include "ui/shell/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 namespace wg {
 
@@ -20,8 +20,5 @@ void show_next_hint(Workbench& bench);
 /// In an exercise, "Save as" writes a copy to hand in, and the work goes on. False outside one.
 /// Throws `std::runtime_error`.
 bool save_exercise_copy(Workbench& bench, const std::string& path);
-
-void draw_exercise_list(Workbench& bench);
-void draw_exercise_card(Workbench& bench);
 
 }  // namespace wg

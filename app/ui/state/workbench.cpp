@@ -1,23 +1,11 @@
-#include "ui/shell/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 #include <algorithm>
 
 namespace wg {
 
-std::map<Panel, std::unique_ptr<SidePanel>> make_side_panels() {
-  std::map<Panel, std::unique_ptr<SidePanel>> panels;
-  panels[Panel::Inspect] = make_inspector_panel();
-  panels[Panel::Source] = make_source_panel();
-  panels[Panel::Occupancy] = make_occupancy_panel();
-  panels[Panel::Scheduler] = make_scheduler_panel();
-  panels[Panel::Timeline] = make_timeline_panel();
-  panels[Panel::Sweep] = make_sweep_panel();
-  panels[Panel::Race] = make_variants_panel();
-  panels[Panel::Compare] = make_compare_panel();
-  panels[Panel::Mistakes] = make_check_panel();
-  panels[Panel::Step] = make_step_panel();
-  panels[Panel::Limits] = make_limits_panel();
-  return panels;
+const Shortcut& Workbench::shortcut(std::string_view id) const {
+  return *std::ranges::find(shortcuts, id, &Shortcut::id);
 }
 
 SidePanel* Workbench::open_panel() const {

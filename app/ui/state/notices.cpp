@@ -1,4 +1,4 @@
-#include "ui/shell/notices.hpp"
+#include "ui/state/notices.hpp"
 
 #include <iostream>
 

@@ -1,7 +1,7 @@
 // What the window does with the kernel in the editor.
 #pragma once
 
-#include "ui/shell/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 namespace wg {
 

@@ -1,9 +1,8 @@
-#include "ui/shell/exercises.hpp"
+#include "ui/state/exercises.hpp"
 
 #include "image/atomic_file.hpp"
-#include "ui/panels/panels.hpp"
-#include "ui/shell/files.hpp"
-#include "ui/shell/kernel_files.hpp"
+#include "ui/state/files.hpp"
+#include "ui/state/kernel_files.hpp"
 
 namespace wg {
 namespace {

@@ -1,4 +1,4 @@
-#include "ui/canvas/viewport.hpp"
+#include "ui/state/viewport.hpp"
 
 #include <algorithm>
 

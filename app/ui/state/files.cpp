@@ -1,4 +1,4 @@
-#include "ui/shell/files.hpp"
+#include "ui/state/files.hpp"
 
 #include <algorithm>
 #include <ctime>
@@ -6,10 +6,8 @@
 #include "model/cards.hpp"
 #include "scene/fields.hpp"
 #include "scene/paths.hpp"
-#include "ui/panels/estimate_view.hpp"
-#include "ui/panels/panels.hpp"
-#include "ui/shell/exercises.hpp"
-#include "ui/shell/kernel_files.hpp"
+#include "ui/state/exercises.hpp"
+#include "ui/state/kernel_files.hpp"
 
 namespace wg {
 namespace {
@@ -269,6 +267,15 @@ void save_frame(Workbench& bench) {
   std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d-%H%M%S-", localtime_r(&seconds, &local));
   bench.requests.save_frame_to =
       folder / (stamp.data() + std::to_string(1000 + milliseconds).substr(1) + ".png");
+}
+
+void end_welcome(Workbench& bench) {
+  if (std::exchange(bench.welcoming, false)) bench.settings.welcomed = true;
+}
+
+void pick_card(Workbench& bench, const std::string& card) {
+  bench.scene.card = bench.settings.card = card;
+  bench.session.reload_card();
 }
 
 }  // namespace wg

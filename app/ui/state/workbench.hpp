@@ -4,12 +4,13 @@
 #include "files/settings.hpp"
 #include "image/image.hpp"
 #include "session/session.hpp"
-#include "ui/canvas/viewport.hpp"
 #include "ui/editor/editing.hpp"
-#include "ui/panels/side_panel.hpp"
-#include "ui/shell/exercise_state.hpp"
-#include "ui/shell/notices.hpp"
-#include "ui/shell/scene_history.hpp"
+#include "ui/state/exercise_state.hpp"
+#include "ui/state/notices.hpp"
+#include "ui/state/scene_history.hpp"
+#include "ui/state/shortcut.hpp"
+#include "ui/state/side_panel.hpp"
+#include "ui/state/viewport.hpp"
 #include "ui/widgets/file_dialog.hpp"
 
 namespace wg {
@@ -76,12 +77,12 @@ struct MissingPicture {
   PictureSource stand_in;
 };
 
-std::map<Panel, std::unique_ptr<SidePanel>> make_side_panels();
-
 /// What the panels share: the scene, its results, and the state of the window around them.
 struct Workbench {
   Session& session;
   Editing& editing;
+  SidePanels panels;
+  std::vector<Shortcut> shortcuts;
   Scene scene;
   Settings settings;
   Notices notices;
@@ -107,12 +108,12 @@ struct Workbench {
   Panel drawn_panel = Panel::None;
   Playback playback;
   std::optional<SoughtThread> sought;
-  std::map<Panel, std::unique_ptr<SidePanel>> panels = make_side_panels();
 
   DisplayFacts display;
   Requests requests;
 
   const Results& results() const { return session.results(); }
+  const Shortcut& shortcut(std::string_view id) const;
   /// Null where none is open.
   SidePanel* open_panel() const;
   /// Has the inspector trace that thread, and brings its pixel into view once that is known.
