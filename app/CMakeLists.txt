@@ -27,11 +27,12 @@ warpglass_library(ui/panels wg_ui_state)
 warpglass_library(ui/canvas wg_ui_panels)
 warpglass_library(ui/shell wg_ui_canvas)
 
-warpglass_library(cli wg_ui_shell wg_display CLI11::CLI11)
-target_compile_definitions(wg_cli PRIVATE WG_VERSION="${PROJECT_VERSION}")
+warpglass_library(window wg_ui_shell wg_display)
+target_compile_definitions(wg_window PUBLIC WG_VERSION="${PROJECT_VERSION}")
+warpglass_library(cli wg_window CLI11::CLI11)
 
 foreach(name scene files engine measure course session display ui_widgets ui_editor ui_state
-             ui_panels ui_canvas ui_shell cli)
+             ui_panels ui_canvas ui_shell window cli)
   target_compile_options(wg_${name} PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
 endforeach()
 

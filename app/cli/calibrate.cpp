@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
 #include "engine/gpu_engine.hpp"
+#include "engine/injection.hpp"
 #include "gpu/calibration.hpp"
 #include "image/atomic_file.hpp"
 #include "model/cards.hpp"

@@ -44,10 +44,6 @@ void require_extension(const std::string& flag, const std::string& path,
   }
 }
 
-OpenedDevice open_machine_device() {
-  return inject(open_device(), injection_from_environment());
-}
-
 OpenedDevice open_device_for(const Scene& scene) {
   const auto may_use_gpu = [](const Setup& setup) {
     return setup.engine == EngineChoice::Auto || setup.engine == EngineChoice::Gpu;
@@ -127,10 +123,6 @@ std::string csv_text(const nlohmann::ordered_json& rows) {
 std::string printable(std::string text) {
   std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, '?');
   return text;
-}
-
-void require_legal(const Job& job) {
-  if (!job.refusal.empty()) throw std::runtime_error("cannot launch: " + job.refusal);
 }
 
 void require_free_block(const Job& job) {

@@ -15,9 +15,6 @@ void warn(const std::string& text);
 void require_extension(const std::string& flag, const std::string& path,
                        const std::vector<std::string>& extensions);
 
-/// The GPU, with any failure that the environment asks for.
-OpenedDevice open_machine_device();
-
 /// Leaves CUDA unstarted where no setup of the scene could use it.
 OpenedDevice open_device_for(const Scene& scene);
 
@@ -37,9 +34,6 @@ JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& opti
 /// Says a run's faults on standard error, and prints what it printed to `printed_to`. Throws where
 /// a fault ended the run.
 void report_run(const Rendered& rendered, std::ostream& printed_to);
-
-/// Throws with the cause where CUDA would refuse the launch.
-void require_legal(const Job& job);
 
 /// Throws `UsageError` where the block is fixed, and so cannot be swept.
 void require_free_block(const Job& job);

@@ -7,6 +7,7 @@
 #include "display/gl_screen.hpp"
 #include "display/window.hpp"
 #include "engine/host.hpp"
+#include "engine/injection.hpp"
 #include "filters/registry.hpp"
 
 namespace wg {

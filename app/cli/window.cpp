@@ -1,301 +1,41 @@
-// The window's loop: events, panels, pipeline, drawing.
+// The commands that need a window: the window itself, and `handout`.
 #include <cstdlib>
-#include <fstream>
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
-#include "cli/handout.hpp"
-#include "cli/pacing.hpp"
-#include "display/compositor.hpp"
-#include "image/atomic_file.hpp"
-#include "image/save.hpp"
-#include "ui/panels/panels.hpp"
-#include "ui/panels/step/stepper.hpp"
-#include "ui/shell/interface.hpp"
-#include "ui/shell/shortcuts.hpp"
-#include "ui/shell/status.hpp"
-#include "ui/state/exercises.hpp"
-#include "ui/state/files.hpp"
+#include "cli/progress_bar.hpp"
+#include "platform/child.hpp"
+#include "window/application.hpp"
 
 namespace wg {
 namespace {
 
-class Application {
- public:
-  explicit Application(const Arguments& arguments)
-      : is_for_handout_(arguments.command == Command::Handout),
-        screenshot_(arguments.output),
-        only_(arguments.only) {
-    std::string problem;
-    saved_settings_ = bench_.settings = load_settings(problem);
-    if (!problem.empty()) bench_.notices.inform(problem);
-    for (const std::string& warning : arguments.warnings) bench_.notices.inform(warning);
-    bench_.scene = arguments.scene;
-    bench_.playlist = arguments.images;
-    if (arguments.lesson) bench_.lecture = {*arguments.lesson, arguments.step};
-    bench_.presenting = arguments.present;
-    bench_.controls_shown = !arguments.present;
-    bench_.welcoming = arguments.is_bare && arguments.exercise.empty() &&
-                       !bench_.settings.welcomed && !arguments.present && screenshot_.empty();
-    bench_.exercises.wake = Window::wake;
-    if (!arguments.exercise.empty()) {
-      start_exercise(bench_, exercise_named(arguments.exercise));
-    } else if (const Scene& scene = arguments.scene; scene.setup.has_kernel() && !scene.a) {
-      open_exercise_file(bench_, scene.setup.kernel.path);
-    }
-    if (!editing_.set_aside().empty() && !arguments.present && screenshot_.empty()) {
-      bench_.notices.inform("Unsaved changes to " + editing_.set_aside().front().name() +
-                            " were recovered. They are in the Source panel (K).");
-    }
+/// Runs `warpglass handout` in a child process.
+void export_handout(const std::string& lesson, const std::string& path) {
+  try {
+    const std::string failure =
+        Child(handout_role).ask({lesson + '\0' + path}, std::chrono::hours(24)).bytes;
+    if (!failure.empty()) throw std::runtime_error("No handout: " + failure);
+  } catch (const ChildError& error) {
+    throw std::runtime_error(std::string("No handout: the process that makes it ") + error.what());
   }
+}
 
-  void run() {
-    const Scene at_start = bench_.scene;
-    while (!window_.closing() && !bench_.requests.quit) {
-      const bool minimised = window_.minimised();
-      const WindowEvents events =
-          window_.wait(minimised ? -1 : editing_.patience_s(pacing_.patience_s(activity())));
-      if (!events.dropped.empty()) open_paths(bench_, events.dropped);
-      if (window_.minimised()) {
-        session_.update(bench_.scene, {.minimised = true});
-        tell_of_problems();
-      } else {
-        draw_frame(events);
-      }
-    }
-    if (const std::string& path = bench_.requests.save_result_to; !path.empty()) {
-      warn(path + " is not saved: its result was not ready.");
-    }
-    if (screenshot_.empty()) keep_scene_for_next_run(bench_, at_start);
-  }
-
-  void write_handout(const std::string& path) {
-    saved_settings_ = bench_.settings = {.light = true, .card = bench_.settings.card};
-    Camera pages = camera(handout_frame, 60'000);
-    write_file_atomically(path, handout_html(make_handout(bench_, pages)));
-  }
-
- private:
-  Camera camera(const Offscreen& frame, double patience_ms) {
-    const auto draw = [this] {
-      draw_frame({});
-      return pacing_.at_rest();
-    };
-    return {window_, bench_, draw, frame, patience_ms};
-  }
-
-  Image picture_of(Part part) {
-    bench_.notices.clear();
-    Image image = camera(slide_frame(window_), 3000).take(part);
-    owes_picture_ = false;  // the compositor's is the camera's until the next frame
-    pacing_.ask_for_frames();
-    return image;
-  }
-
-  bool is_measuring() const {
-    const std::optional<Times>& times = bench_.results().times;
-    return times && !times->is_steady && !bench_.paused;
-  }
-
-  Pacing::Activity activity() const {
-    if (bench_.playback.playing || stepper_is_playing(bench_) || theme_.fonts.stale() ||
-        ImGui::IsAnyMouseDown()) {
-      return Pacing::Activity::Moving;
-    }
-    const Results& results = bench_.results();
-    const bool waiting = !results.settled || bench_.dialog || bench_.notices.saving() ||
-                         !bench_.notices.shown().empty() || !screenshot_.empty();
-    return is_measuring() || waiting ? Pacing::Activity::Ticking : Pacing::Activity::Still;
-  }
-
-  void draw_frame(const WindowEvents& events) {
-    const auto start = Clock::now();
-    const Extent size = window_.framebuffer_size();
-    const PaneHeights heights = bench_.heights;
-    const int revision = screen_.revision();
-    const std::pair was{bench_.results().settled, is_measuring()};
-    const float density = window_.density();
-    const float scale = interface_scale(
-        bench_, window_.ui_scale(),
-        {static_cast<float>(size.width) / density, static_cast<float>(size.height) / density});
-    bench_.viewport.density = density;
-    const bool fonts_changed = theme_.prepare(scale, density, bench_.settings.light);
-    if (fonts_changed) compositor_.repaint_all();
-    imgui_.begin_frame(fonts_changed);
-    draw_interface(bench_, events.keys, events.strokes);
-
-    const auto before_pipeline = Clock::now();
-    const Job* laid_out_for = bench_.results().job();
-    const Extent old_size = laid_out_for != nullptr ? laid_out_for->layout.size : Extent{0, 0};
-    session_.update(bench_.scene, attention_of(bench_));
-    const double pipeline_ms = ms_since(before_pipeline);
-    const Job* job = bench_.results().job();
-    // The panels placed a picture of another size: this frame would jump, so the next is shown.
-    const bool misplaced = job != nullptr && job->layout.size != old_size;
-
-    const auto before_canvas = Clock::now();
-    canvas_.update(canvas_state_of(bench_));
-    const double canvas_ms = ms_since(before_canvas);
-    const bool painted = compositor_.paint(canvas_, imgui_, size);
-    if (events.exposed) compositor_.distrust_window();
-    owes_picture_ = owes_picture_ || painted || events.exposed;
-    pacing_.note_frame(painted ? std::optional(ms_since(start) - pipeline_ms) : std::nullopt,
-                       ImGui::IsAnyMouseDown());
-    if (screen_.revision() != revision && job != nullptr) {
-      pacing_.note_change(*bench_.results().shown, canvas_ms);
-    }
-    if (events.any) pacing_.note_input();
-    bench_.display.has_queued_input = ImGuiBackend::has_queued_input();
-    if (events.any || bench_.display.has_queued_input || misplaced || heights != bench_.heights ||
-        screen_.revision() != revision ||
-        was != std::pair{bench_.results().settled, is_measuring()}) {
-      pacing_.ask_for_frames();
-    }
-    update_facts();
-    tell_of_problems();
-    if (window_.offscreen()) return;
-    carry_out_requests();
-    const bool presents = !misplaced && std::exchange(owes_picture_, false);
-    if (presents) compositor_.present(window_);
-    write_status();
-    if (!presents) Pacing::wait_as_for_a_swap(start);
-  }
-
-  void update_facts() {
-    DisplayFacts& facts = bench_.display;
-    pacing_.report(facts);
-    facts.largest_difference = canvas_.largest_difference();
-    const Job* job = bench_.results().job();
-    std::string title = "warpglass";
-    if (job != nullptr && job->is_users()) title += " - " + job->family();
-    if (job != nullptr && !job->picture->request().image.empty())
-      title += " - " + job->picture->name();
-    window_.set_title(title);
-    window_.set_full_screen(bench_.presenting);
-    const PixelBuffer* buffer = screen_.buffer(Layer::Result);
-    if (buffer == nullptr || !bench_.viewport.shows_values()) return;
-    const Attention seen = attention_of(bench_);
-    const auto within = [size = buffer->size()](Point pixel) {
-      return Point{clamp_index(pixel.x, size.width), clamp_index(pixel.y, size.height)};
-    };
-    const Point first = facts.patch_corner = within(seen.first_visible);
-    const Point last = within(seen.last_visible);
-    facts.patch = buffer->read(first, {last.x - first.x + 1, last.y - first.y + 1});
-  }
-
-  void tell_of_problems() {
-    Notices& notices = bench_.notices;
-    report_session_problems(bench_);
-    remark_on_picture(bench_);
-    const Results& results = bench_.results();
-    if (!results.why_no_gpu.empty() && !session_.machine()->card() &&
-        !std::exchange(told_of_no_gpu_, true)) {
-      warn(std::string("Using the ") + (results.times ? "cpu engine. " : "emulator. ") +
-           results.why_no_gpu);
-    }
-    std::string& why = bench_.display.why_no_interop;
-    if (screen_.why_no_interop().empty()) why.clear();
-    const bool copies = results.shown && results.shown->rendered.engine == EngineKind::Gpu &&
-                        !results.shown->interop;
-    // Interop also ends when CUDA does, and that has a message of its own.
-    if ((copies || !screen_.interop_has_worked()) && why != screen_.why_no_interop()) {
-      why = screen_.why_no_interop();
-      const std::string words = "Using the host-copy route. " + why;
-      warn(words);
-      // The timing overlay names the route anyway, and a slide should stay clear.
-      if (!bench_.lecture && screenshot_.empty()) notices.inform(words);
-    }
-    notices.update();
-  }
-
-  void save_in_background(const std::string& path, Image image) {
-    bench_.notices.report_on(path, [path, image = std::move(image)] { save_image(path, image); });
-  }
-
-  void carry_out_requests() {
-    Requests& requests = bench_.requests;
-    const PixelBuffer* result = screen_.buffer(Layer::Result);
-    try {
-      if (const std::optional<std::string> path = take_result_to_save(bench_)) {
-        save_in_background(*path, result->read({}, result->size()));
-      }
-      if (const std::string path = std::exchange(requests.save_frame_to, {}); !path.empty()) {
-        save_in_background(path, window_.capture());
-      }
-      if (const auto request = std::exchange(requests.save_part_to, std::nullopt)) {
-        save_in_background(request->second, picture_of(request->first));
-      }
-      if (const std::string path = std::exchange(requests.export_handout_to, {});
-          !path.empty() && bench_.lecture) {
-        bench_.notices.report_on(
-            path, [path, lesson = bench_.lecture->lesson.name] { export_handout(lesson, path); });
-      }
-      if (saved_settings_ != bench_.settings) {
-        save_settings(bench_.settings, std::exchange(saved_settings_, bench_.settings));
-      }
-    } catch (const std::exception& error) {
-      bench_.notices.complain(error.what());
-    }
-    if (!screenshot_.empty()) take_screenshot();
-  }
-
-  /// Once all is in; or, where tracing and measuring take long, with the picture and what there is.
-  void take_screenshot() {
-    constexpr double patience_ms = 20'000;
-    const Results& results = bench_.results();
-    if (!results.has_picture) waiting_since_ = Clock::now();
-    const bool is_grading = bench_.exercises.attempt && bench_.exercises.attempt->is_busy;
-    if (!(results.settled && !is_grading && pacing_.at_rest()) &&
-        ms_since(waiting_since_) < patience_ms)
-      return;
-    save_image(screenshot_, only_ == Only::Window
-                                ? window_.capture()
-                                : picture_of(only_ == Only::Panel ? Part::Panel : Part::Picture));
-    bench_.requests.quit = true;
-    if (results.job_error) throw KernelError(results.job_error->diagnostics);
-    if (!results.wanted->is_mistake()) require_legal(*results.wanted);
-    if (results.held_back && !results.held_back->failure.empty())
-      throw std::runtime_error(results.held_back->failure);
-    if (bench_.missing || bench_.missing_a) {
-      throw std::runtime_error("the screenshot does not show the scene's own picture");
-    }
-    const std::string& image = bench_.playlist.empty() ? "" : bench_.playlist.front();
-    if (!image.empty() && bench_.scene.setup.source.image != image) {
-      throw std::runtime_error("the screenshot does not show " + image);
-    }
-  }
-
-  void write_status() {
-    const char* path = std::getenv("WARPGLASS_STATUS");
-    if (path == nullptr) return;
-    const std::string draft = std::string(path) + ".new";
-    std::ofstream(draft) << status_json(bench_, ++frames_, pacing_.at_rest());
-    std::rename(draft.c_str(), path);
-  }
-
-  bool is_for_handout_;
-  // In the order in which they must start; they end in reverse. The pixel buffers outlive the
-  // pipeline that writes them, and the window outlives everything that OpenGL owns.
-  Window window_{is_for_handout_ ? Window::Visibility::Hidden : Window::Visibility::Shown};
-  ImGuiBackend imgui_{window_};
-  Theme theme_;
-  GlScreen screen_{injection_from_environment()};
-  Canvas canvas_{screen_};
-  Compositor compositor_;
-  Session session_{screen_, GlScreen::limits(), open_machine_device, Window::wake};
-  Editing editing_{is_for_handout_ ? "" : xdg_folder("XDG_STATE_HOME", ".local/state") / "recovery",
-                   Window::wake};
-  Workbench bench_{session_, editing_, make_side_panels(), make_shortcuts()};
-
-  Pacing pacing_;
-  Settings saved_settings_;
-  std::string screenshot_;
-  Only only_;
-  Clock::time_point waiting_since_ = Clock::now();
-  std::int64_t frames_ = 0;
-  bool owes_picture_ = false;
-  bool told_of_no_gpu_ = false;
-};
+WindowOptions window_options(const Arguments& arguments) {
+  WindowOptions options{.scene = arguments.scene,
+                        .images = arguments.images,
+                        .warnings = arguments.warnings,
+                        .present = arguments.present,
+                        .is_bare = arguments.is_bare,
+                        .screenshot = arguments.output,
+                        .warn = warn,
+                        .export_handout = export_handout};
+  if (arguments.lesson) options.lecture = {*arguments.lesson, arguments.step};
+  if (!arguments.exercise.empty()) options.exercise = exercise_named(arguments.exercise);
+  if (arguments.only != Only::Window)
+    options.screenshot_part = arguments.only == Only::Panel ? Part::Panel : Part::Picture;
+  return options;
+}
 
 }  // namespace
 
@@ -305,7 +45,7 @@ void run_window(const Arguments& arguments) {
   if (arguments.only == Only::Panel && arguments.scene.view.panel == Panel::None &&
       arguments.exercise.empty())
     throw UsageError("--only panel needs a panel: give --panel NAME");
-  Application(arguments).run();
+  show_window(window_options(arguments));
 }
 
 void run_handout(const Arguments& arguments) {
@@ -316,7 +56,21 @@ void run_handout(const Arguments& arguments) {
         "a handout's pictures are drawn with OpenGL, which needs a display; "
         "with none, run xvfb-run warpglass handout ...");
   }
-  Application(arguments).write_handout(arguments.output);
+  write_handout(window_options(arguments), arguments.output, ProgressBar().listener());
+}
+
+int serve_handout() {
+  const std::optional<Message> request = next_request();
+  if (!request) return 0;
+  const std::size_t end = request->bytes.find('\0');
+  try {
+    run_handout(parse_arguments({"handout", "--lesson=" + request->bytes.substr(0, end),
+                                 "--output=" + request->bytes.substr(end + 1)}));
+    answer_request({});
+  } catch (const std::exception& error) {
+    answer_request({error.what()});
+  }
+  return 0;
 }
 
 }  // namespace wg

@@ -112,4 +112,8 @@ OpenedDevice inject(OpenedDevice opened, Injection injection) {
   return opened;
 }
 
+OpenedDevice open_machine_device() {
+  return inject(open_device(), injection_from_environment());
+}
+
 }  // namespace wg

@@ -14,4 +14,7 @@ Injection injection_from_environment();
 /// launches. Where there is none, a stand-in fails at its first use, and so never gives a time.
 OpenedDevice inject(OpenedDevice opened, Injection injection);
 
+/// The GPU, with any failure that the environment asks for.
+OpenedDevice open_machine_device();
+
 }  // namespace wg

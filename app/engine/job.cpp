@@ -150,4 +150,8 @@ Extent span_of(const Job& job) {
   return {launch.grid.x * launch.block.x, launch.grid.y * launch.block.y};
 }
 
+void require_legal(const Job& job) {
+  if (!job.refusal.empty()) throw std::runtime_error("cannot launch: " + job.refusal);
+}
+
 }  // namespace wg

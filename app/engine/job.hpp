@@ -82,4 +82,7 @@ bool covers_result(const Job& job, int pass);
 /// The result's picture and the threads that hang over it.
 Extent span_of(const Job& job);
 
+/// Throws with the cause where CUDA would refuse the launch.
+void require_legal(const Job& job);
+
 }  // namespace wg

@@ -1,10 +1,6 @@
-#include "cli/handout.hpp"
+#include "window/handout.hpp"
 
-#include "cli/commands.hpp"
-#include "cli/common.hpp"
-#include "cli/progress_bar.hpp"
 #include "image/save.hpp"
-#include "platform/child.hpp"
 #include "ui/shell/lesson_figures.hpp"
 #include "ui/state/files.hpp"
 
@@ -18,7 +14,8 @@ HandoutFigure figure_of(const Image& image, const std::string& description) {
   return {png_bytes(image), {units(image.size.width), units(image.size.height)}, description};
 }
 
-HandoutStep handout_step(Workbench& bench, Camera& camera) {
+HandoutStep handout_step(Workbench& bench, Camera& camera,
+                         const std::function<void(const std::string&)>& warn) {
   const Step& step = bench.lecture->step();
   const std::string name = "step " + std::to_string(bench.lecture->index + 1);
   const int problems = bench.notices.problems();
@@ -52,42 +49,18 @@ std::string handout_footer(const Workbench& bench) {
 
 }  // namespace
 
-Handout make_handout(Workbench& bench, Camera& camera) {
+Handout make_handout(Workbench& bench, Camera& camera, const std::function<void(double)>& progress,
+                     const std::function<void(const std::string&)>& warn) {
   const Document lesson = bench.lecture->lesson;
   Handout handout{lesson.title};
-  ProgressBar bar;
   for (int index = 0; index < std::ssize(lesson.steps); ++index) {
-    bar.show(index / static_cast<double>(lesson.steps.size()));
+    progress(index / static_cast<double>(lesson.steps.size()));
     bench.lecture = {lesson, index, true};
     show_scene(bench, lesson.steps[index].scene);
-    handout.steps.push_back(handout_step(bench, camera));
+    handout.steps.push_back(handout_step(bench, camera, warn));
   }
   handout.footer = handout_footer(bench);
   return handout;
-}
-
-void export_handout(const std::string& lesson, const std::string& path) {
-  try {
-    const std::string failure =
-        Child(handout_role).ask({lesson + '\0' + path}, std::chrono::hours(24)).bytes;
-    if (!failure.empty()) throw std::runtime_error("No handout: " + failure);
-  } catch (const ChildError& error) {
-    throw std::runtime_error(std::string("No handout: the process that makes it ") + error.what());
-  }
-}
-
-int serve_handout() {
-  const std::optional<Message> request = next_request();
-  if (!request) return 0;
-  const std::size_t end = request->bytes.find('\0');
-  try {
-    run_handout(parse_arguments({"handout", "--lesson=" + request->bytes.substr(0, end),
-                                 "--output=" + request->bytes.substr(end + 1)}));
-    answer_request({});
-  } catch (const std::exception& error) {
-    answer_request({error.what()});
-  }
-  return 0;
 }
 
 }  // namespace wg

@@ -1,4 +1,4 @@
-#include "cli/pacing.hpp"
+#include "window/pacing.hpp"
 
 #include <thread>
 

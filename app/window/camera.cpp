@@ -1,4 +1,4 @@
-#include "cli/camera.hpp"
+#include "window/camera.hpp"
 
 #include <imgui_internal.h>
 
