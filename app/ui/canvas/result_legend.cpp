@@ -47,7 +47,7 @@ void draw_faults(Workbench& bench, const Checked& checked) {
   legend_title(std::to_string(count) + (count == 1 ? " fault" : " faults"), colours().fault);
   if (bench.scene.view.panel != Panel::Mistakes) {
     const Finding& first = checked.faults.front();
-    if (next_button("show-faults", first.kind + ", line " + std::to_string(first.line),
+    if (next_button("show-faults", kind_name(first.kind) + ", line " + std::to_string(first.line),
                     first.message + "  (E)")) {
       bench.scene.view.panel = Panel::Mistakes;
     }
