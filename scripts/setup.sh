@@ -9,7 +9,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
   build_packages=(
     g++ cmake ninja-build pkgconf python3-glad
     libimgui-dev libglfw3-dev libgl-dev libgl1-mesa-dri libglx-mesa0
-    libfmt-dev libcereal-dev libxxhash-dev libboost-dev libcli11-dev nlohmann-json3-dev
+    libfmt-dev libseccomp-dev libcereal-dev libxxhash-dev libboost-dev libcli11-dev nlohmann-json3-dev
     libstb-dev libpng-dev zlib1g-dev libjpeg-dev libwebp-dev libtiff-dev libgif-dev libheif-dev
     fonts-inter fonts-jetbrains-mono fonts-dejavu-core fonts-droid-fallback
   )
