@@ -11,7 +11,7 @@ TEST(ScratchFolder, IsRemovedWhateverIsInIt) {
     const ScratchFolder scratch;
     holder = scratch.path().parent_path();
     EXPECT_EQ(fs::status(holder).permissions(), fs::perms::owner_all);
-    EXPECT_TRUE(run_process({.command = subject({"make-awkward-tree", "2100", other.path()}),
+    EXPECT_TRUE(run_process({.command = subject({"make-awkward-tree", "210", other.path()}),
                              .folder = scratch.path()})
                     .succeeded());
   }

@@ -14,6 +14,9 @@
 namespace wg {
 namespace {
 
+/// Each level of a walk holds a file open.
+constexpr int max_depth = 200;
+
 /// Opens a subfolder, after giving its owner any rights that were taken away.
 UniqueFd enter_folder(int parent, const std::string& name) {
   const UniqueFd place(openat(parent, name.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
@@ -26,11 +29,9 @@ UniqueFd enter_folder(int parent, const std::string& name) {
 }
 
 void add_tree_bytes(int folder, int depth, std::int64_t limit, std::int64_t& total) {
-  // Each level holds a file open. A deeper tree cannot be measured, so it counts as too large.
-  constexpr int max_depth = 200;
   // Empty files take no blocks, but they do use up the disk's inodes.
   constexpr std::int64_t least_bytes = 4096;
-  if (depth > max_depth) total = limit + 1;
+  if (depth > max_depth) total = limit + 1;  // what cannot be measured counts as too large
   for (const std::string& name : names_in(folder)) {
     if (total > limit) return;
     struct stat status{};
@@ -42,19 +43,19 @@ void add_tree_bytes(int folder, int depth, std::int64_t limit, std::int64_t& tot
   }
 }
 
-/// Removes what lies one or two levels below `top`. Deeper folders are moved up to `top`, so that
-/// no depth needs more open files. Returns whether anything changed.
-bool remove_upper_levels(int top, int& moved_count) {
+/// Returns whether anything changed. What lies very deep is moved up to `top` for the next round,
+/// so that no depth needs more open files than we have.
+bool remove_contents(int folder, int depth, int top, int& moved_count) {
   bool has_changed = false;
-  for (const std::string& name : names_in(top)) {
-    const UniqueFd folder = enter_folder(top, name);
-    for (const std::string& inner : names_in(folder.get())) {
-      if (unlinkat(folder.get(), inner.c_str(), 0) == 0) continue;
-      enter_folder(folder.get(), inner);
+  for (const std::string& name : names_in(folder)) {
+    const UniqueFd inner = enter_folder(folder, name);
+    if (inner.get() >= 0 && depth == max_depth) {
       const std::string new_name = std::to_string(++moved_count);
-      has_changed |= renameat(folder.get(), inner.c_str(), top, new_name.c_str()) == 0;
+      has_changed |= renameat(folder, name.c_str(), top, new_name.c_str()) == 0;
+      continue;
     }
-    has_changed |= unlinkat(top, name.c_str(), folder.get() >= 0 ? AT_REMOVEDIR : 0) == 0;
+    if (inner.get() >= 0) has_changed |= remove_contents(inner.get(), depth + 1, top, moved_count);
+    has_changed |= unlinkat(folder, name.c_str(), inner.get() >= 0 ? AT_REMOVEDIR : 0) == 0;
   }
   return has_changed;
 }
@@ -97,7 +98,7 @@ void remove_tree(const std::filesystem::path& folder) {
   int moved_count = 0;
   for (int failures = 0; failures < max_failures;) {
     if (rmdir(folder.c_str()) == 0 || errno == ENOENT) return;
-    if (remove_upper_levels(top.get(), moved_count)) continue;
+    if (remove_contents(top.get(), 0, top.get(), moved_count)) continue;
     ++failures;
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }

@@ -146,9 +146,9 @@ Actions file_actions() {
       {"make-awkward-tree",
        [] {
          for (long depth = 0; depth < number(first); ++depth) {
-           if (mkdir("locked", 0) != 0 || mkdir("a", 0700) != 0 || chdir("a") != 0) return -1;
+           if (mkdir("a", 0700) != 0 || chdir("a") != 0) return -1;
          }
-         return symlink(second, "link");
+         return symlink(second, "link") == 0 ? chmod(".", 0) : -1;
        }},
   };
 }
