@@ -1,7 +1,7 @@
 #pragma once
 
 #include "display/canvas_state.hpp"
-#include "display/damage.hpp"
+#include "display/dirty_tiles.hpp"
 #include "display/gl_screen.hpp"
 
 namespace wg {

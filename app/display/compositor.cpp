@@ -5,26 +5,26 @@ namespace wg {
 Compositor::Compositor() : keeps_back_buffer_(gl_renderer().starts_with("llvmpipe")) {}
 
 bool Compositor::paint(const Canvas& canvas, ImGuiBackend& panels, Extent window_size) {
-  WindowArea damage = damage_.find(panels.end_frame(), window_size);
+  WindowArea dirty = dirty_tiles_.find(panels.end_frame(), window_size);
   if (std::exchange(canvas_draws_, canvas.draws()) != canvas.draws())
-    damage.include(canvas.region());
+    dirty.include(canvas.region());
   if (canvas_region_ != canvas.region() || background_ != canvas.background())
-    damage = {0, 0, window_size.width, window_size.height};
+    dirty = {0, 0, window_size.width, window_size.height};
   canvas_region_ = canvas.region();
   background_ = canvas.background();
   if (window_size.area() == 0) return false;
   if (picture_.size != window_size) distrust_window();
   picture_.bind(window_size);
-  if (damage.empty()) return false;
-  unshown_.include(damage);
+  if (dirty.empty()) return false;
+  unshown_.include(dirty);
 
   WG_GL(glEnable(GL_SCISSOR_TEST));
-  WG_GL(glScissor(damage.left, window_size.height - damage.bottom, damage.right - damage.left,
-                  damage.bottom - damage.top));
-  canvas.copy_to_window(window_size, damage);
+  WG_GL(glScissor(dirty.left, window_size.height - dirty.bottom, dirty.right - dirty.left,
+                  dirty.bottom - dirty.top));
+  canvas.copy_to_window(window_size, dirty);
   WG_GL(glDisable(GL_SCISSOR_TEST));
   picture_.bind(window_size);
-  panels.draw(damage);
+  panels.draw(dirty);
   WG_GL(glFinish());  // so that the caller can time it
   return true;
 }

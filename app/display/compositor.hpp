@@ -15,7 +15,7 @@ class Compositor {
   /// picture is what `Window::capture` then reads.
   bool paint(const Canvas& canvas, ImGuiBackend& panels, Extent window_size);
   /// For a change that neither the canvas nor the triangles show, such as a new font atlas.
-  void repaint_all() { damage_ = {}; }
+  void repaint_all() { dirty_tiles_ = {}; }
   /// Copies the picture to the window, and shows it.
   void present(Window& window);
   /// The window may have new buffers, which OpenGL can take a frame or two to notice.
@@ -23,7 +23,7 @@ class Compositor {
 
  private:
   Surface picture_;
-  DamageFinder damage_;
+  DirtyTiles dirty_tiles_;
   WindowArea canvas_region_;
   Texel background_ = 0;
   int canvas_draws_ = -1;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "display/damage.hpp"
+#include "display/dirty_tiles.hpp"
 #include "display/window.hpp"
 
 namespace wg {

@@ -24,7 +24,7 @@ enum class Panel {
   Scheduler,
   Timeline,
   Sweep,
-  Race,
+  Variants,
   Compare,
   Mistakes,
   Step,

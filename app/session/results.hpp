@@ -13,7 +13,7 @@
 namespace wg {
 
 /// What the user is looking at, and so what is worth working out beyond the picture and its time.
-struct Attention {
+struct RequestedResults {
   Point first_visible;
   Point last_visible;
   bool sees_threads = false;  ///< zoomed in far enough to tell warps apart

@@ -52,15 +52,15 @@ Session::Session(Screen& screen, const ImageLimits& limits, std::function<Opened
   results_.card = cards_.picked();
 }
 
-void Session::update(const Scene& scene, const Attention& attention) {
-  worker_.pause(attention.paused || attention.minimised);
+void Session::update(const Scene& scene, const RequestedResults& requested) {
+  worker_.pause(requested.paused || requested.minimised);
   if (worker_.machine() == nullptr) return;
   // The end of a pause is also the way to measure again.
-  if (std::exchange(was_paused_, attention.paused) && !attention.paused) timed_ = nullptr;
+  if (std::exchange(was_paused_, requested.paused) && !requested.paused) timed_ = nullptr;
   update_jobs(scene);
   frames_.update(results_.wanted, before_job(scene));
-  bool tracing = update_check(attention);
-  tracing = update_estimate(scene, attention) || tracing;
+  bool tracing = update_check(requested);
+  tracing = update_estimate(scene, requested) || tracing;
   results_.shown = frames_.shown(Layer::Result);
   results_.before = frames_.shown(Layer::Before);
   results_.held_back = frames_.held_back() ? std::optional(*frames_.held_back()) : std::nullopt;
@@ -68,17 +68,17 @@ void Session::update(const Scene& scene, const Attention& attention) {
   results_.is_current = b_.is_current() && results_.job() == results_.wanted.get();
   if (results_.shown) {
     update_times();
-    update_sweeps(attention);
-    if (!attention.minimised) estimate_sweeps();
-    update_sm_map(scene.view, attention);
-    tracing = update_traces(scene.view, attention) || tracing;
-    tracing = update_stepping(scene.view, attention) || tracing;
+    update_sweeps(requested);
+    if (!requested.minimised) estimate_sweeps();
+    update_sm_map(scene.view, requested);
+    tracing = update_traces(scene.view, requested) || tracing;
+    tracing = update_stepping(scene.view, requested) || tracing;
   }
   results_.has_picture = !b_.busy() && (!scene.a || !a_.busy()) && frames_.settled();
   const bool measuring = (results_.times && !results_.times->complete) || block_sweep_.running() ||
                          variant_sweep_.running() || comparison_.running() ||
                          (sm_probe_ && !results_.sm_map);
-  results_.settled = results_.has_picture && !tracing && (attention.paused || !measuring);
+  results_.settled = results_.has_picture && !tracing && (requested.paused || !measuring);
 }
 
 std::vector<std::string> Session::take_problems(Scene& scene) {
@@ -176,7 +176,7 @@ void Session::update_times() {
   results_.times = stopwatch_ ? std::optional(stopwatch_->times()) : std::nullopt;
 }
 
-void Session::update_sweeps(const Attention& attention) {
+void Session::update_sweeps(const RequestedResults& requested) {
   const JobPtr& job = results_.wanted;
   const auto engine_of = [&](const Job& of) {
     return engine_name(worker_.machine()->engine_for(of));
@@ -199,8 +199,8 @@ void Session::update_sweeps(const Attention& attention) {
       return base ? sweep_of(*base, sweep, stop) : std::vector<JobPtr>();
     });
   };
-  want(block_sweep_, attention.wants_block_sweep, Sweep::Blocks);
-  want(variant_sweep_, attention.wants_variant_sweep, Sweep::Variants);
+  want(block_sweep_, requested.wants_block_sweep, Sweep::Blocks);
+  want(variant_sweep_, requested.wants_variant_sweep, Sweep::Variants);
   const JobPtr& a = results_.wanted_a;
   if (!job || !a) return comparison_.clear();
   comparison_.want(a->key + engine_of(*a) + job->key + engine_of(*job),
@@ -213,9 +213,9 @@ void Session::estimate_sweeps() {
   comparison_.estimate_for(cards_);
 }
 
-void Session::update_sm_map(const View& view, const Attention& attention) {
+void Session::update_sm_map(const View& view, const RequestedResults& requested) {
   const JobPtr& job = results_.shown->job;
-  const bool wanted = view.overlay == Overlay::Sms || attention.wants_sm_map;
+  const bool wanted = view.overlay == Overlay::Sms || requested.wants_sm_map;
   const std::pair subject{wanted ? job : nullptr, job->pass_index(view.pass)};
   if (subject != probed_) {
     probed_ = subject;
@@ -225,30 +225,30 @@ void Session::update_sm_map(const View& view, const Attention& attention) {
   results_.sm_map = sm_probe_ ? sm_probe_->map() : nullptr;
 }
 
-bool Session::update_stepping(const View& view, const Attention& attention) {
+bool Session::update_stepping(const View& view, const RequestedResults& requested) {
   const JobPtr& job = results_.shown->job;
   const int pass = job->pass_index(view.pass);
   StepRequest request{job, pass, chosen_block(view, job->launches.at(pass).grid),
                       view.step_optimised};
-  const bool wanted = attention.wants_steps && launches(job);
+  const bool wanted = requested.wants_steps && launches(job);
   const Inspection* pinned = view.pixel ? results_.inspection.get() : nullptr;
   const bool is_found = pinned != nullptr && pinned->pixel == view.pixel && pinned->pass == pass;
   if (is_found && pinned->trace) request.block = pinned->trace->block;
   const bool waits = wanted && view.pixel && !is_found && inspection_.failure().empty();
   if (!waits) stepping_.want(when(wanted, request));
-  const bool busy = (waits && !attention.minimised) || stepping_.busy();
+  const bool busy = (waits && !requested.minimised) || stepping_.busy();
   results_.stepping = if_of(job, stepping_.result());
   return busy;
 }
 
-bool Session::update_estimate(const Scene& scene, const Attention& attention) {
-  if (attention.minimised) return false;
+bool Session::update_estimate(const Scene& scene, const RequestedResults& requested) {
+  if (requested.minimised) return false;
   const Machine& machine = *worker_.machine();
   const JobPtr& job = results_.wanted;
-  cards_.update(scene.card.empty() ? attention.card : scene.card, machine.card());
+  cards_.update(scene.card.empty() ? requested.card : scene.card, machine.card());
   results_.card_is_at_hand = job && machine.engine_for(*job) == EngineKind::Gpu;
   results_.card = results_.card_is_at_hand ? cards_.own() : cards_.picked();
-  estimate_.want(when(job && attention.wants_estimate, EstimateRequest{{job}, results_.card}));
+  estimate_.want(when(job && requested.wants_estimate, EstimateRequest{{job}, results_.card}));
   const bool busy = estimate_.busy();
   const auto latest = estimate_.result();
   results_.estimate = latest && latest->estimated_for == results_.card
@@ -257,10 +257,10 @@ bool Session::update_estimate(const Scene& scene, const Attention& attention) {
   return busy;
 }
 
-bool Session::update_check(const Attention& attention) {
+bool Session::update_check(const RequestedResults& requested) {
   const JobPtr& job = results_.wanted;
   const bool wanted =
-      job && !attention.minimised && (attention.wants_check || !job->is_sound_variant());
+      job && !requested.minimised && (requested.wants_check || !job->is_sound_variant());
   // The picture comes first.
   if (!wanted || frames_.settled() || if_of(job, check_.result())) {
     check_.want(when(wanted, job));
@@ -274,16 +274,16 @@ bool Session::update_check(const Attention& attention) {
   return busy;
 }
 
-bool Session::update_traces(const View& view, const Attention& attention) {
+bool Session::update_traces(const View& view, const RequestedResults& requested) {
   const JobPtr& job = results_.shown->job;
-  const bool traces = launches(job) && !attention.minimised;
+  const bool traces = launches(job) && !requested.minimised;
   const int pass = job->pass_index(view.pass);
   const bool coloured = view.overlay == Overlay::Divergence || view.overlay == Overlay::Memory;
-  totals_.want(when(traces && (attention.wants_counts || coloured), job));
-  totals_a_.want(when(traces && attention.wants_counts_of_a && launches(results_.wanted_a),
+  totals_.want(when(traces && (requested.wants_counts || coloured), job));
+  totals_a_.want(when(traces && requested.wants_counts_of_a && launches(results_.wanted_a),
                       results_.wanted_a));
   idle_.want(when(traces, job));
-  curve_.want(when(traces && attention.wants_curve, CurveRequest{job, pass}));
+  curve_.want(when(traces && requested.wants_curve, CurveRequest{job, pass}));
   // Asked before the results are taken: a thread that is no longer busy has published its last.
   bool busy = totals_.busy() || totals_a_.busy() || idle_.busy() || curve_.busy();
   results_.totals = if_of(job, totals_.result());
@@ -292,9 +292,9 @@ bool Session::update_traces(const View& view, const Attention& attention) {
   results_.curve = curve_.result();
 
   OverlayRequest request{
-      job, pass, lattice_over(attention.first_visible, attention.last_visible, span_of(*job)),
+      job, pass, lattice_over(requested.first_visible, requested.last_visible, span_of(*job)),
       view.overlay};
-  request.threads = view.grid && attention.sees_threads;
+  request.threads = view.grid && requested.sees_threads;
   if (view.overlay == Overlay::Divergence && results_.totals) {
     request.branch = chosen_branch(results_.totals->passes.at(pass), view.branch);
   }
@@ -303,10 +303,10 @@ bool Session::update_traces(const View& view, const Attention& attention) {
     overlay_.want(when(maps, request));
   }
 
-  const std::optional<Point> pixel = view.pixel ? view.pixel : attention.hovered;
-  const bool inspects = traces && (attention.wants_inspection || view.pixel || maps);
-  if (traces && attention.thread && job == results_.wanted) {
-    inspection_.want(InspectionRequest{job, pass, no_pixel, attention.thread});
+  const std::optional<Point> pixel = view.pixel ? view.pixel : requested.hovered;
+  const bool inspects = traces && (requested.wants_inspection || view.pixel || maps);
+  if (traces && requested.thread && job == results_.wanted) {
+    inspection_.want(InspectionRequest{job, pass, no_pixel, requested.thread});
   } else if (!inspects || pixel) {  // the last one stays while the mouse is on its way to the panel
     inspection_.want(when(inspects, InspectionRequest{job, pass, pixel.value_or(Point{})}));
   }

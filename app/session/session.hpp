@@ -15,7 +15,7 @@ class Session {
   Session(Screen& screen, const ImageLimits& limits, std::function<OpenedDevice()> open,
           const std::function<void()>& wake);
 
-  void update(const Scene& scene, const Attention& attention);
+  void update(const Scene& scene, const RequestedResults& requested);
   const Results& results() const { return results_; }
   /// Messages for the user since the last call. Where one is of a picture that cannot be had, the
   /// caller's `scene` gets its last good source back.
@@ -39,14 +39,14 @@ class Session {
   void update_jobs(const Scene& scene);
   JobPtr before_job(const Scene& scene);
   void update_times();
-  void update_sweeps(const Attention& attention);
+  void update_sweeps(const RequestedResults& requested);
   void estimate_sweeps();
-  void update_sm_map(const View& view, const Attention& attention);
+  void update_sm_map(const View& view, const RequestedResults& requested);
   // These return true while a result is still being made.
-  bool update_estimate(const Scene& scene, const Attention& attention);
-  bool update_check(const Attention& attention);
-  bool update_traces(const View& view, const Attention& attention);
-  bool update_stepping(const View& view, const Attention& attention);
+  bool update_estimate(const Scene& scene, const RequestedResults& requested);
+  bool update_check(const RequestedResults& requested);
+  bool update_traces(const View& view, const RequestedResults& requested);
+  bool update_stepping(const View& view, const RequestedResults& requested);
 
   Worker worker_;
   Frames frames_;

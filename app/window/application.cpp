@@ -126,7 +126,7 @@ class Application {
     const auto before_pipeline = Clock::now();
     const Job* laid_out_for = bench_.results().job();
     const Extent old_size = laid_out_for != nullptr ? laid_out_for->layout.size : Extent{0, 0};
-    session_.update(bench_.scene, attention_of(bench_));
+    session_.update(bench_.scene, requested_results(bench_));
     const double pipeline_ms = ms_since(before_pipeline);
     const Job* job = bench_.results().job();
     // The panels placed a picture of another size: this frame would jump, so the next is shown.
@@ -173,7 +173,7 @@ class Application {
     window_.set_full_screen(bench_.presenting);
     const PixelBuffer* buffer = screen_.buffer(Layer::Result);
     if (buffer == nullptr || !bench_.viewport.shows_values()) return;
-    const Attention seen = attention_of(bench_);
+    const RequestedResults seen = requested_results(bench_);
     const auto within = [size = buffer->size()](Point pixel) {
       return Point{clamp_index(pixel.x, size.width), clamp_index(pixel.y, size.height)};
     };

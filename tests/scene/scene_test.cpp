@@ -202,8 +202,8 @@ TEST(Document, ReadsVersionOne) {
   const wg::Setup a{.filter = "circles",
                     .params = {{{"tile", Extent{4, 8}}}},
                     .source = {.size = Extent{64, 32}}};
-  const View view{2, 5, 6,           Compare::Wipe, 0.25,       true, Overlay::Memory,
-                  1, 2, Point{3, 4}, Panel::Race,   Timing::Off};
+  const View view{2, 5, 6,           Compare::Wipe,   0.25,       true, Overlay::Memory,
+                  1, 2, Point{3, 4}, Panel::Variants, Timing::Off};
   EXPECT_TRUE((scene == Scene{b, view, a}));
 }
 

@@ -40,7 +40,7 @@ class SessionTest : public testing::Test {
   const Results& until(const Condition& condition) {
     const auto start = Clock::now();
     do {
-      session->update(scene, attention);
+      session->update(scene, requested);
       std::ranges::move(session->take_problems(scene), std::back_inserter(problems));
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     } while (!condition(session->results()) && ms_since(start) < 120'000);
@@ -66,7 +66,7 @@ class SessionTest : public testing::Test {
   FakeScreen screen;
   std::optional<Session> session;
   Scene scene{setup_of("grayscale", "pixel", {76, 62})};
-  Attention attention{.last_visible = {79, 63}};
+  RequestedResults requested{.last_visible = {79, 63}};
 };
 
 TEST_F(SessionTest, BothRoutesAndEveryEngineGiveThePicture) {
@@ -117,15 +117,15 @@ TEST_F(SessionTest, TheNewestSceneWinsAfterAStormOfChanges) {
                   .pixel = Point{pick(50), pick(50)}};
     if (pick(6) == 0) scene.setup.kernel = {"test.cu", invert};
     for (bool* wish :
-         {&attention.wants_counts, &attention.wants_counts_of_a, &attention.wants_sm_map,
-          &attention.wants_curve, &attention.wants_block_sweep, &attention.wants_variant_sweep}) {
+         {&requested.wants_counts, &requested.wants_counts_of_a, &requested.wants_sm_map,
+          &requested.wants_curve, &requested.wants_block_sweep, &requested.wants_variant_sweep}) {
       *wish = pick(8) == 0;
     }
     if (pick(9) == 0) scene.a = pick(2) == 0 ? std::optional(scene.setup) : std::nullopt;
-    attention.paused = pick(5) == 0;
+    requested.paused = pick(5) == 0;
     for (int frames = pick(4); frames >= 0; --frames) until([](const Results&) { return true; });
   }
-  attention = {};
+  requested = {};
   scene = {
       setup_of("grayscale", "grid-stride", {33, 9}, {4, 3}, {{{"weights", std::string("bt709")}}})};
   settle();
@@ -142,7 +142,7 @@ TEST_F(SessionTest, NothingIsSettledWhileCudaStarts) {
         return open_fake(ledger);
       },
       [] {});
-  session->update(scene, attention);
+  session->update(scene, requested);
   EXPECT_FALSE(session->results().settled);
   started.set_value();
   EXPECT_TRUE(settle().shown);
@@ -186,7 +186,7 @@ TEST_F(SessionTest, GpuFailuresAreToldOnceAndTheCpuGoesOn) {
 }
 
 TEST_F(SessionTest, AFailureThatCudaSurvivesLastsUntilTheNextChange) {
-  attention.paused = true;
+  requested.paused = true;
   start();
   const std::pair<void (*)(), const char*> failures[] = {
       {[] { throw GpuError(GpuError::Kind::OutOfMemory, "full"); }, "too little free memory"},
@@ -222,11 +222,11 @@ TEST_F(SessionTest, AnExceptionOnTheWorkerBecomesAMessage) {
   EXPECT_THAT(settle().why_no_gpu, HasSubstr("odd"));
   expect_gray();
 
-  attention.paused = true;
+  requested.paused = true;
   start();
   settle();
   ledger.before_run = [] { throw std::logic_error("odder"); };
-  attention.paused = false;
+  requested.paused = false;
   until([&](const Results&) { return !problems.empty(); });
   EXPECT_THAT(problems, ElementsAre(HasSubstr("odder")));
   ledger.before_run = [] { throw 7; };
@@ -276,7 +276,7 @@ TEST_F(SessionTest, ASlowLaunchWaitsForConsent) {
   // 2^15 warps of 63 x 63 products, on two SMs at 1 GHz: at least 65 ms for each instruction in
   // one.
   scene.setup = setup_of("log", "naive", {1024, 1024}, {16, 16}, {{{"kernel-size", 63}}});
-  attention.paused = true;
+  requested.paused = true;
   start();
   const double expected_ms = settle().held_back->job->trial.expected_ms;
   EXPECT_TRUE(expected_ms > 3 * 65 && expected_ms < 20 * 65) << expected_ms;
@@ -287,7 +287,7 @@ TEST_F(SessionTest, ASlowLaunchWaitsForConsent) {
 
 TEST_F(SessionTest, AParameterChangeAllocatesAndCopiesNothingAndAPauseRunsNothing) {
   scene.setup = setup_of("log", "tuned", {76, 62});
-  attention.paused = true;
+  requested.paused = true;
   start();
   settle();
   const int allocations = ledger.allocations;
@@ -371,7 +371,7 @@ __global__ void sample(cudaTextureObject_t texture, float* out) {
               testing::AllOf(HasSubstr("test.cu:3"), HasSubstr("exture")));
   EXPECT_EQ(ledger.child_runs, 0);
   session->allow_unchecked();
-  attention.wants_counts = true;
+  requested.wants_counts = true;
   EXPECT_EQ(settle().shown->rendered.engine, EngineKind::Gpu);
   EXPECT_THAT(results.trace_failure, HasSubstr("exture"));
 }

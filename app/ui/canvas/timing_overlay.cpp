@@ -146,7 +146,9 @@ void draw_stand_in(Workbench& bench, bool brief) {
 
 void draw_untimed(const Results& results) {
   if (!results.shown) return remark(results.has_picture ? "Nothing has run." : "Starting…");
-  remark("Emulator on the CPU: it runs the kernel's own text, and is never timed.");
+  remark(results.why_no_gpu.empty() || results.job()->trial.fault
+             ? "The picture comes from the emulator, which is never timed."
+             : "No GPU can run this kernel, so the picture comes from the emulator.");
   if (results.job()->trial.fault)
     return remark("It is kept off the GPU, since a sample block has a fault.");
   tooltip(results.why_no_gpu);

@@ -32,7 +32,7 @@ class CheckPanel final : public SidePanel {
  public:
   float width() const override { return code_panel_width; }
   bool needs_a_job() const override { return false; }
-  void ask(Attention& attention) const override { attention.wants_check = true; }
+  void ask(RequestedResults& requested) const override { requested.wants_check = true; }
   void start_scene() override { chosen_ = 0; }
 
   void draw(Workbench& bench) override {

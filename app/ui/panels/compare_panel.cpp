@@ -136,9 +136,9 @@ void draw_sources(const Job& a, const Job& b) {
 class ComparePanel final : public SidePanel {
  public:
   float width() const override { return code_panel_width; }
-  void ask(Attention& attention) const override {
-    attention.wants_counts = true;
-    attention.wants_counts_of_a = true;
+  void ask(RequestedResults& requested) const override {
+    requested.wants_counts = true;
+    requested.wants_counts_of_a = true;
   }
 
   void draw(Workbench& bench) override {

@@ -184,7 +184,7 @@ void draw_output(const Shown& shown, const Inspection& inspection) {
 
 class InspectorPanel final : public SidePanel {
  public:
-  void ask(Attention& attention) const override { attention.wants_inspection = true; }
+  void ask(RequestedResults& requested) const override { requested.wants_inspection = true; }
 
   void draw(Workbench& bench) override {
     const Inspection* inspection = bench.results().inspection.get();

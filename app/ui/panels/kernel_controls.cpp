@@ -175,7 +175,7 @@ void draw_kernel_controls(Workbench& bench, const Job* job) {
       }
     }
     if (std::ranges::any_of(job->bindings, &Binding::is_guessed))
-      remark("Dim values are guesses. A click corrects one.");
+      remark("Gray values were guessed. Click one to change it.");
     if (bench.editing.current() != nullptr &&
         button("write-lines", "Write as //@ lines",
                "Put these choices into the text, as comment lines. Undo takes them out")) {

@@ -66,7 +66,7 @@ void draw_lines_behind(Workbench& bench, const Job& job, const LimitTime& limit)
 class LimitsPanel final : public SidePanel {
  public:
   bool needs_a_job() const override { return false; }
-  void ask(Attention& attention) const override { attention.wants_estimate = true; }
+  void ask(RequestedResults& requested) const override { requested.wants_estimate = true; }
   void start_scene() override { chosen_.reset(); }
 
   void draw(Workbench& bench) override {

@@ -51,7 +51,7 @@ void draw_curve(const Workbench& bench, const Residency& residency, int added_by
 
 class OccupancyPanel final : public SidePanel {
  public:
-  void ask(Attention& attention) const override { attention.wants_curve = true; }
+  void ask(RequestedResults& requested) const override { requested.wants_curve = true; }
 
   void start_scene() override { what_if_ = {}; }
 

@@ -10,7 +10,7 @@ SidePanels make_side_panels() {
   panels[Panel::Scheduler] = make_scheduler_panel();
   panels[Panel::Timeline] = make_timeline_panel();
   panels[Panel::Sweep] = make_sweep_panel();
-  panels[Panel::Race] = make_variants_panel();
+  panels[Panel::Variants] = make_variants_panel();
   panels[Panel::Compare] = make_compare_panel();
   panels[Panel::Mistakes] = make_check_panel();
   panels[Panel::Step] = make_step_panel();

@@ -38,7 +38,7 @@ class SourcePanel final : public SidePanel {
  public:
   float width() const override { return code_panel_width; }
   bool needs_a_job() const override { return false; }
-  void ask(Attention& attention) const override { attention.wants_counts = true; }
+  void ask(RequestedResults& requested) const override { requested.wants_counts = true; }
   void start_scene() override {
     file_ = 0;
     scrolled_to_.reset();

@@ -48,7 +48,7 @@ void draw_flat_sweep(const SweepResult& result, Dim3 current) {
 
 class SweepPanel final : public SidePanel {
  public:
-  void ask(Attention& attention) const override { attention.wants_block_sweep = true; }
+  void ask(RequestedResults& requested) const override { requested.wants_block_sweep = true; }
 
   void draw(Workbench& bench) override {
     ImGui::AlignTextToFramePadding();

@@ -42,7 +42,7 @@ bool draw_lanes(const SmMap& map, int sms, double share) {
 
 class TimelinePanel final : public SidePanel {
  public:
-  void ask(Attention& attention) const override { attention.wants_sm_map = true; }
+  void ask(RequestedResults& requested) const override { requested.wants_sm_map = true; }
   bool advance() override { return shows_toy_ && toy_->advance(); }
 
   void draw(Workbench& bench) override {

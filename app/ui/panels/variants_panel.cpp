@@ -10,7 +10,7 @@ namespace {
 
 class VariantsPanel final : public SidePanel {
  public:
-  void ask(Attention& attention) const override { attention.wants_variant_sweep = true; }
+  void ask(RequestedResults& requested) const override { requested.wants_variant_sweep = true; }
 
   void draw(Workbench& bench) override {
     ImGui::AlignTextToFramePadding();

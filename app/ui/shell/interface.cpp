@@ -99,22 +99,23 @@ void draw_interface(Workbench& bench, const std::vector<std::string>& keys,
   update_editing(bench);
 }
 
-Attention attention_of(const Workbench& bench) {
+RequestedResults requested_results(const Workbench& bench) {
   const Viewport& viewport = bench.viewport;
   const bool quotes = bench.lecture && quotes_counts(bench.lecture->step());
-  Attention attention{.first_visible = viewport.pixel_at(viewport.box.min()),
-                      .last_visible = viewport.pixel_at(viewport.box.max()),
-                      .sees_threads = viewport.shows_warps(),
-                      .hovered = bench.hovered,
-                      .thread = bench.sought ? std::optional(bench.sought->thread) : std::nullopt,
-                      .paused = bench.paused,
-                      .wants_counts = quotes,
-                      .wants_counts_of_a = quotes};
-  attention.wants_estimate = bench.scene.view.timing != Timing::Off ||
+  RequestedResults requested{
+      .first_visible = viewport.pixel_at(viewport.box.min()),
+      .last_visible = viewport.pixel_at(viewport.box.max()),
+      .sees_threads = viewport.shows_warps(),
+      .hovered = bench.hovered,
+      .thread = bench.sought ? std::optional(bench.sought->thread) : std::nullopt,
+      .paused = bench.paused,
+      .wants_counts = quotes,
+      .wants_counts_of_a = quotes};
+  requested.wants_estimate = bench.scene.view.timing != Timing::Off ||
                              (bench.lecture && quotes_estimate(bench.lecture->step()));
-  attention.card = bench.settings.card;
-  if (const SidePanel* panel = bench.open_panel()) panel->ask(attention);
-  return attention;
+  requested.card = bench.settings.card;
+  if (const SidePanel* panel = bench.open_panel()) panel->ask(requested);
+  return requested;
 }
 
 CanvasState canvas_state_of(const Workbench& bench) {

@@ -13,7 +13,7 @@ void draw_interface(Workbench& bench, const std::vector<std::string>& keys,
                     std::span<const Keystroke> strokes);
 
 /// These two follow from the frame that `draw_interface` drew last.
-Attention attention_of(const Workbench& bench);
+RequestedResults requested_results(const Workbench& bench);
 CanvasState canvas_state_of(const Workbench& bench);
 
 }  // namespace wg

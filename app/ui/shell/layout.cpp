@@ -56,7 +56,7 @@ void draw_drawer(Workbench& bench, SidePanel& panel, const Box& box) {
 /// A panel that fills the window hides the bars, and with them the mouse's way back.
 void draw_way_back(Workbench& bench) {
   ImGui::Dummy(
-      {std::max(ImGui::GetContentRegionAvail().x - button_width("Full") - px(8), 0.0F), 0});
+      {std::max(ImGui::GetContentRegionAvail().x - button_width("Maximize") - px(8), 0.0F), 0});
   shortcut_button(bench, "full");
 }
 

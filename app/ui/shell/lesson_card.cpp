@@ -44,8 +44,9 @@ void draw_lesson_card(Workbench& bench) {
   const Lecture& lecture = *bench.lecture;
   const bool has_way_back =
       panel_fills_window(bench.scene.view) && bench.scene.view.panel != Panel::Step;
-  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - px(204) -
-                      (has_way_back ? button_width("Full") + ImGui::GetStyle().ItemSpacing.x : 0);
+  const float right =
+      ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - px(204) -
+      (has_way_back ? button_width("Maximize") + ImGui::GetStyle().ItemSpacing.x : 0);
   draw_step_title(lecture, right);
   ImGui::SameLine(right);
   if (has_way_back) {

@@ -116,7 +116,7 @@ void draw_toolbar(Workbench& bench) {
   draw_foldable(bench, width >= px(1000), "view-menu", "View", {"fit", "actual", "wipe"});
   draw_foldable(bench, width >= px(1180), "overlay-menu", "Overlays",
                 {"grid", "array", "divergence", "memory", "sms"});
-  shortcut_menu(bench, "look-menu", "Look", "Type size, theme and controls",
+  shortcut_menu(bench, "look-menu", "Appearance", "Type size, theme and controls",
                 {"larger", "smaller", "theme", "controls"});
   const Ids last{"timing", "pause", "present", "help"};
   width >= px(760) ? draw_at_right(bench, last)

@@ -10,7 +10,7 @@
 
 namespace wg {
 
-struct Attention;
+struct RequestedResults;
 struct Workbench;
 
 /// One of the panels that open on the right. It owns whatever it must remember between frames.
@@ -23,7 +23,7 @@ class SidePanel {
   /// Before scaling.
   virtual float width() const { return 420; }
   /// Adds what it wants worked out while it is open.
-  virtual void ask(Attention& /*attention*/) const {}
+  virtual void ask(RequestedResults& /*requested*/) const {}
   /// True where it has the keyboard, so that this frame's keys are no shortcuts.
   virtual bool take_keys(Workbench& /*bench*/, std::span<const Keystroke> /*strokes*/) {
     return false;

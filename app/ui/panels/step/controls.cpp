@@ -64,14 +64,14 @@ void draw_moves(Workbench& bench) {
 void draw_switches(Workbench& bench) {
   View& view = bench.scene.view;
   view.step_together ^=
-      next_button("step-together", "Together",
+      next_button("step-together", "All warps",
                   "Move all warps a line at a time, and not one after another", view.step_together);
   view.step_banks ^=
       next_button("step-banks", "Banks", "Lay shared memory out by its 32 banks", view.step_banks);
   view.step_optimised ^= next_button(
-      "step-optimised", view.step_optimised ? "Optimised" : "As written",
-      "The build on show. As written (-G) keeps every branch and statement; the optimised one is "
-      "what is timed. Click for the other");
+      "step-optimised", view.step_optimised ? "Optimized" : "Unoptimized",
+      "The build on show. The unoptimized one (-G) keeps every branch and statement, and the "
+      "optimized one is the one that is timed. Click to switch");
   if (!stepper_fills_window(view) &&
       next_button("step-zoom", "Zoom", "Close in on the block in the picture")) {
     view = framing_block(bench, view);

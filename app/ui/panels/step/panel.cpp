@@ -92,7 +92,7 @@ Box draw_parts(Workbench& bench, const Box& box) {
 class StepPanel final : public SidePanel {
  public:
   float width() const override { return code_panel_width; }
-  void ask(Attention& attention) const override { attention.wants_steps = true; }
+  void ask(RequestedResults& requested) const override { requested.wants_steps = true; }
   bool advance() override { return stepper.wants_toggle = true; }
   void start_scene() override { stepper.playing = false; }
 

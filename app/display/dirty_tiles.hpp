@@ -24,7 +24,7 @@ struct WindowArea {
 };
 
 /// Keeps a hash of the triangles that fall on each tile of the window.
-class DamageFinder {
+class DirtyTiles {
  public:
   /// Covers whatever `frame` draws differently from the frame of the call before.
   WindowArea find(const ImDrawData& frame, Extent window);

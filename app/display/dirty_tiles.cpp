@@ -1,4 +1,4 @@
-#include "display/damage.hpp"
+#include "display/dirty_tiles.hpp"
 
 #include <imgui.h>
 
@@ -60,7 +60,7 @@ void WindowArea::include(const WindowArea& other) {
                                std::max(right, other.right), std::max(bottom, other.bottom)};
 }
 
-WindowArea DamageFinder::find(const ImDrawData& frame, Extent window) {
+WindowArea DirtyTiles::find(const ImDrawData& frame, Extent window) {
   if (window.area() == 0) return {};
   const int columns = divide_up(window.width, tile_side);
   std::vector<std::uint64_t> tiles(Extent{columns, divide_up(window.height, tile_side)}.area());
@@ -71,14 +71,14 @@ WindowArea DamageFinder::find(const ImDrawData& frame, Extent window) {
   }
   tiles_.swap(tiles);
   if (std::exchange(window_, window) != window) return {0, 0, window.width, window.height};
-  WindowArea damage;
+  WindowArea dirty;
   for (int i = 0; i < std::ssize(tiles); ++i) {
     if (tiles[i] == tiles_[i]) continue;
     const Point corner{i % columns * tile_side, i / columns * tile_side};
-    damage.include({corner.x, corner.y, std::min(corner.x + tile_side, window.width),
-                    std::min(corner.y + tile_side, window.height)});
+    dirty.include({corner.x, corner.y, std::min(corner.x + tile_side, window.width),
+                   std::min(corner.y + tile_side, window.height)});
   }
-  return damage;
+  return dirty;
 }
 
 }  // namespace wg
