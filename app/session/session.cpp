@@ -81,23 +81,23 @@ void Session::update(const Scene& scene, const RequestedResults& requested) {
   results_.settled = results_.has_picture && !tracing && (requested.paused || !measuring);
 }
 
-std::vector<std::string> Session::take_problems(Scene& scene) {
-  std::vector<std::string> problems;
-  for (const auto& [slot, setup] :
-       {std::pair{&b_, &scene.setup}, {&a_, scene.a ? &*scene.a : nullptr}}) {
+SessionProblems Session::take_problems() {
+  SessionProblems problems;
+  for (const auto& [slot, last_good] :
+       {std::pair{&b_, &problems.last_good}, {&a_, &problems.last_good_a}}) {
     if (const std::optional<PictureFailure> failure = slot->picture().take_failure()) {
-      problems.push_back(failure->why);
-      if (setup != nullptr) setup->source = failure->last_good;
+      problems.messages.push_back(failure->why);
+      *last_good = failure->last_good;
     }
   }
-  if (const auto problem = cards_.take_problem()) problems.push_back(*problem);
+  if (const auto problem = cards_.take_problem()) problems.messages.push_back(*problem);
   if (worker_.machine() == nullptr) return problems;
   const bool has_loop = !results_.wanted || results_.wanted->has_cpu_loop();
   for (const std::string& notice : worker_.machine()->take_notices()) {
-    problems.push_back(notice + (has_loop ? " The cpu engine" : " The emulator") +
-                       (worker_.machine()->is_gpu_lost()
-                            ? " has taken over."
-                            : " has taken over until the next change."));
+    problems.messages.push_back(notice + (has_loop ? " The cpu engine" : " The emulator") +
+                                (worker_.machine()->is_gpu_lost()
+                                     ? " has taken over."
+                                     : " has taken over until the next change."));
   }
   // Where the emulator cannot run the kernel at all, the panels say so.
   if (idle_.busy()) return problems;
@@ -108,7 +108,7 @@ std::vector<std::string> Session::take_problems(Scene& scene) {
     failures.insert(results_.times->failure);
   for (const std::string& failure : failures) {
     if (failure.empty() || failure == idle_.failure() || told_failures_.contains(failure)) continue;
-    problems.push_back("Some figures or overlays could not be worked out: " + failure);
+    problems.messages.push_back("Some figures or overlays could not be worked out: " + failure);
   }
   told_failures_ = std::move(failures);
   return problems;

@@ -8,6 +8,18 @@
 
 namespace wg {
 
+struct SessionProblems {
+  std::vector<std::string> messages;  ///< for the user
+  /// Set where the scene's picture, or that of A, could not be had: the last one that could. The
+  /// session asks for the bad one again unless the caller changes its scene.
+  std::optional<PictureSource> last_good, last_good_a;
+
+  void restore_pictures(Scene& scene) const {
+    if (last_good) scene.setup.source = *last_good;
+    if (last_good_a && scene.a) scene.a->source = *last_good_a;
+  }
+};
+
 /// Turns a changing scene into pixels and results. One thread calls it, and never waits long.
 class Session {
  public:
@@ -17,9 +29,8 @@ class Session {
 
   void update(const Scene& scene, const RequestedResults& requested);
   const Results& results() const { return results_; }
-  /// Messages for the user since the last call. Where one is of a picture that cannot be had, the
-  /// caller's `scene` gets its last good source back.
-  std::vector<std::string> take_problems(Scene& scene);
+  /// What has gone wrong since the last call.
+  SessionProblems take_problems();
   /// Null while CUDA starts.
   const Machine* machine() { return worker_.machine(); }
 

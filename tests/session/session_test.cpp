@@ -41,7 +41,9 @@ class SessionTest : public testing::Test {
     const auto start = Clock::now();
     do {
       session->update(scene, requested);
-      std::ranges::move(session->take_problems(scene), std::back_inserter(problems));
+      const SessionProblems met = session->take_problems();
+      met.restore_pictures(scene);
+      std::ranges::copy(met.messages, std::back_inserter(problems));
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     } while (!condition(session->results()) && ms_since(start) < 120'000);
     EXPECT_TRUE(condition(session->results()));

@@ -233,8 +233,9 @@ void report_session_problems(Workbench& bench) {
   Scene& scene = bench.scene;
   const PictureSource named = scene.setup.source;
   const PictureSource named_a = scene.a ? scene.a->source : PictureSource{};
-  for (const std::string& problem : bench.session.take_problems(scene))
-    bench.notices.complain(problem);
+  const SessionProblems problems = bench.session.take_problems();
+  for (const std::string& message : problems.messages) bench.notices.complain(message);
+  problems.restore_pictures(scene);
   // An image that was opened by itself is simply refused.
   if (scene.setup.source != named && std::ranges::count(bench.playlist, named.image) == 0) {
     bench.missing = {named, scene.setup.source};
