@@ -36,6 +36,8 @@ struct Arguments {
   int step = 0;
   std::vector<std::string> images;
   bool present = false;
+  /// One launch of a program, which render, trace, bench and estimate take in place of a kernel.
+  std::shared_ptr<const Plan> saved_launch;
   bool is_bare = false;  ///< no file or flag has said what to show
   std::string output;    ///< of -o or --screenshot
   Only only = Only::Window;

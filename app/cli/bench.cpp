@@ -39,11 +39,11 @@ Sweep sweep_on(EngineKind engine, Sweep asked) {
 void run_bench(const Arguments& arguments) {
   const Scene& scene = arguments.scene;
   const Purpose purpose = arguments.sweep == Sweep::Blocks ? Purpose::Window : Purpose::Render;
-  check_usage(arguments, filter_of(*kernel_file_of(scene.setup, purpose)));
-  const Inputs inputs = load_inputs(scene.setup, purpose);
+  check_usage(arguments, filter_named_by(arguments, purpose));
+  const Inputs inputs = load_inputs(arguments, purpose);
   Machine machine(open_device_for(scene));
   const auto load = [&](const Setup& setup, const Inputs& from) {
-    const Filter* filter = filter_of(*from.file);
+    const Filter* filter = from.file ? filter_of(*from.file) : nullptr;
     const bool floats = arguments.floats && filter != nullptr && filter->has_floats;
     JobPtr job =
         load_job(setup, from, {purpose, floats ? Output::Floats : Output::Pixels, machine.card()});

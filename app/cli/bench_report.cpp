@@ -22,8 +22,8 @@ struct Ran {
   explicit Ran(const BenchmarkRow& row)
       : has_launch(row.engine != EngineKind::Cpu),
         variant(has_launch ? row.job->name() : "cpu-loop"),
-        block(has_launch ? to_text(row.job->launches.front().block) : "") {
-    const Filter* filter = row.job->filter;
+        block(has_launch ? to_text(row.job->plan.launches.front().block) : "") {
+    const Filter* filter = row.job->origin.filter;
     if (filter != nullptr && !filter->size_param.empty()) {
       kernel_size = row.job->problem.params.get<int>(filter->size_param);
     }

@@ -21,7 +21,7 @@ std::string summary_of(const Grade& grade) {
   for (const SizeVerdict& each : grade.sizes) {
     if (each.passed.has_value()) text.append(std::exchange(joint, ", ")).append(to_text(each.size));
   }
-  text += " in blocks of " + to_text(grade.job->launches.back().block);
+  text += " in blocks of " + to_text(grade.job->plan.launches.back().block);
   if (!grade.expected.empty()) text += ", against " + grade.expected;
   for (const Spending& spending : grade.spending) {
     if (!spending.is_over()) text.append("\n").append(spending.text());

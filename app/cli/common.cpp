@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/injection.hpp"
+#include "filters/registry.hpp"
 #include "scene/values.hpp"
 
 namespace wg {
@@ -64,9 +65,20 @@ Inputs load_inputs(const Setup& setup, Purpose purpose, const PicturePtr& other)
   return {std::move(file), std::move(picture)};
 }
 
+Inputs load_inputs(const Arguments& arguments, Purpose purpose) {
+  if (arguments.saved_launch) return {.saved_launch = arguments.saved_launch};
+  return load_inputs(arguments.scene.setup, purpose);
+}
+
+const Filter* filter_named_by(const Arguments& arguments, Purpose purpose) {
+  if (arguments.saved_launch) return nullptr;
+  return filter_of(*kernel_file_of(arguments.scene.setup, purpose));
+}
+
 JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& options) {
+  if (inputs.saved_launch) return job_of_launch(*inputs.saved_launch, setup, options);
   JobPtr job = make_job(setup, inputs.file, inputs.picture, options);
-  if (!job->is_users()) return job;
+  if (job->origin.kind != Origin::Kind::UsersFile) return job;
   for (const auto& [name, value] : setup.params.values) {
     if (!job->problem.params.values.contains(name)) {
       warn(fmt::format(
@@ -74,22 +86,22 @@ JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& opti
           name));
     }
   }
-  const Directives& lines = job->file->directives;
-  const std::vector<std::string>& kernels = job->programs.front()->kernel_names;
+  const Directives& lines = job->origin.file->directives;
+  const std::vector<std::string>& kernels = job->plan.programs.front()->kernel_names;
   if (lines.kernels.empty() && kernels.size() > 1) {
     warn("running " + job->name() + "; --kernel picks " + either(kernels));
   }
-  if (std::ranges::any_of(job->bindings, &Binding::is_guessed)) {
+  if (std::ranges::any_of(job->plan.bindings, &Binding::is_guessed)) {
     warn("guessed these for " + job->family() + "; --set or a line in the file corrects one:");
-    for (const Binding& binding : job->bindings) {
+    for (const Binding& binding : job->plan.bindings) {
       if (binding.is_guessed) std::cerr << "  //@ " << binding.key << ": " << binding.value << '\n';
     }
-    const LaunchText& launch = job->texts.front();
-    if (job->passes() == 1) {
+    const LaunchText& launch = job->plan.texts.front();
+    if (job->plan.passes() == 1) {
       std::cerr << "  //@ block: " << launch.block << "\n  //@ blocks: " << launch.blocks << '\n';
     }
   }
-  if (!job->has_result) warn("the kernel stores nothing, so its result is the picture");
+  if (!job->plan.has_result) warn("the kernel stores nothing, so its result is the picture");
   return job;
 }
 
@@ -126,18 +138,16 @@ std::string printable(std::string text) {
 }
 
 void require_free_block(const Job& job) {
-  if (!job.block_is_fixed) return;
-  throw UsageError("--sweep: " +
-                   (job.is_users() ? "the block of " + job.family() + " is fixed"
-                                   : "the variant " + job.name() + " " + job.variant->why_fixed() +
-                                         "; sweep the blocks of another"));
+  if (!job.plan.block_is_fixed) return;
+  throw UsageError("--sweep: " + job.why_block_is_fixed() +
+                   " Sweep a kernel whose block is not fixed.");
 }
 
 void with_fallback(Machine& machine, const Job& job, const std::function<void()>& run) {
   while (true) {
     const EngineKind tried = machine.engine_for(job);
-    const EngineChoice choice = job.setup.engine;
-    if (tried != EngineKind::Gpu && !job.is_mistake() && choice != EngineChoice::Emulator) {
+    const EngineChoice choice = job.engine_choice();
+    if (tried != EngineKind::Gpu && choice != EngineChoice::Emulator) {
       std::string why = choice == EngineChoice::Cpu ? "" : machine.why_no_gpu(job);
       if (job.trial.is_unsupported()) why += " To agree, add --unchecked.";
       if (choice == EngineChoice::Gpu)

@@ -23,10 +23,16 @@ OpenedDevice open_device_for(const Scene& scene);
 struct Inputs {
   KernelFilePtr file;
   PicturePtr picture;
+  std::shared_ptr<const Plan> saved_launch;  ///< where set, in place of those two
 };
 
 /// `other` is taken where it is the picture asked for.
 Inputs load_inputs(const Setup& setup, Purpose purpose, const PicturePtr& other = {});
+
+/// Those of the command's own setup, or its saved launch.
+Inputs load_inputs(const Arguments& arguments, Purpose purpose);
+/// The filter whose parameters the command's kernel takes; null for none.
+const Filter* filter_named_by(const Arguments& arguments, Purpose purpose);
 
 /// Says on standard error what was guessed.
 JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& options);

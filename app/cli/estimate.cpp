@@ -17,7 +17,7 @@ JobPtr load_job_to_estimate(const Setup& setup, Purpose purpose) {
   const PictureRequest request = picture_request(setup, *file, purpose);
   if (request.pattern) {
     const Inputs blank{file, make_picture({.size = request.size}, {machine_limits()})};
-    if (!time_depends_on_data(*make_job(setup, file, blank.picture, {purpose})))
+    if (!time_depends_on_data(make_job(setup, file, blank.picture, {purpose})->plan))
       return load_job(setup, blank, {purpose});
   }
   return load_job(setup, load_inputs(setup, purpose), {purpose});
@@ -27,10 +27,12 @@ std::vector<JobPtr> jobs_to_estimate(const Arguments& arguments) {
   const Scene& scene = arguments.scene;
   const Purpose purpose = arguments.sweep == Sweep::Blocks ? Purpose::Window : Purpose::Render;
   if (arguments.sweep == Sweep::Variants) {
-    const Inputs inputs = load_inputs(scene.setup, purpose);
+    const Inputs inputs = load_inputs(arguments, purpose);
     return sweep_of(*load_job(scene.setup, inputs, {purpose}), Sweep::Variants);
   }
-  const JobPtr job = load_job_to_estimate(scene.setup, purpose);
+  const JobPtr job = arguments.saved_launch
+                         ? job_of_launch(*arguments.saved_launch, scene.setup, {purpose})
+                         : load_job_to_estimate(scene.setup, purpose);
   if (arguments.sweep == Sweep::Blocks) {
     require_free_block(*job);
     return sweep_of(*job, Sweep::Blocks);
@@ -41,7 +43,7 @@ std::vector<JobPtr> jobs_to_estimate(const Arguments& arguments) {
 }
 
 std::string place_of(const Job& job, const LineShare& line) {
-  return job.program(line.pass).files.at(line.place.file).name + ":" +
+  return job.plan.program(line.pass).files.at(line.place.file).name + ":" +
          std::to_string(line.place.line);
 }
 
@@ -55,7 +57,7 @@ nlohmann::ordered_json figures_json(const Job& job, const TimeEstimate& estimate
   }
   json["lines"] = Json::array();
   for (const LineShare& line : estimate.limits[estimate.bound].lines) {
-    json["lines"].push_back({{"file", job.program(line.pass).files.at(line.place.file).name},
+    json["lines"].push_back({{"file", job.plan.program(line.pass).files.at(line.place.file).name},
                              {"line", line.place.line},
                              {"share", line.share}});
   }
@@ -70,7 +72,7 @@ nlohmann::ordered_json estimated_row_json(const SweepRow& row) {
   const Job& job = *row.job;
   nlohmann::ordered_json json{{"filter", job.family()},
                               {"variant", job.name()},
-                              {"block", to_text(job.launches.front().block)},
+                              {"block", to_text(job.plan.launches.front().block)},
                               {"width", job.problem.size.width},
                               {"height", job.problem.size.height},
                               {"time_ms", nullptr},
@@ -119,7 +121,7 @@ std::string estimates_table(const SweepResult& result) {
   std::vector<std::string> notes;
   for (const SweepRow& row : result.rows) {
     const Job& job = *row.job;
-    rows.push_back({job.family(), job.name(), to_text(job.launches.front().block),
+    rows.push_back({job.family(), job.name(), to_text(job.plan.launches.front().block),
                     row.estimate ? name_of(row.estimate->bound).key : "",
                     row.estimate ? estimate_text(row.estimate->time_ms) : "skipped"});
     for (const std::string& note :

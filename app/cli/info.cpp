@@ -47,7 +47,7 @@ Json kernel_registers(Machine& machine) {
     const auto facts =
         machine.on_gpu(nullptr, [&](GpuEngine& gpu) { return gpu.kernel_facts(*job); });
     for (std::size_t i = 0; i < facts.size(); ++i)
-      registers[job->texts[i].kernel] = facts[i].resources.registers;
+      registers[job->plan.texts[i].kernel] = facts[i].resources.registers;
   };
   // A kernel may be picked by any choice, by the kernel size and by whether rows are aligned.
   for (const int width : {256, 255}) {

@@ -44,7 +44,7 @@ KernelCheck::KernelCheck(const Arguments& arguments, bool quiet)
                      ("one of the filters " + either(names_of(all_filters()))));
   }
   const Job& answer = *grader_.emplace(exercise, arguments.scene.setup).answer();
-  if (!quiet) load_job(answer.setup, {answer.file, answer.picture}, answer.options);
+  if (!quiet) load_job(answer.setup, {answer.origin.file, answer.picture}, answer.options);
 }
 
 Grade KernelCheck::check(const Setup& setup, const RunControl& control) const {

@@ -6,7 +6,6 @@
 #include "core/npy.hpp"
 #include "core/text.hpp"
 #include "course/expectation.hpp"
-#include "filters/registry.hpp"
 #include "image/atomic_file.hpp"
 #include "image/save.hpp"
 #include "trace/checking.hpp"
@@ -60,22 +59,25 @@ void run_render(const Arguments& arguments) {
   require_extension("--output", path, {".png", ".ppm", ".pgm", ".pfm", ".npy"});
   const bool pfm = lower_case(path).ends_with(".pfm");
   const bool raw = pfm || lower_case(path).ends_with(".npy");
-  const Filter* filter = filter_of(*kernel_file_of(setup, Purpose::Render));
+  const Filter* filter = filter_named_by(arguments, Purpose::Render);
   const bool floats = raw && filter != nullptr && filter->has_floats;
-  if (pfm && !floats && !setup.has_kernel()) {
+  if (pfm && !floats && !setup.has_kernel() && !arguments.saved_launch) {
     throw UsageError("--output: a .pfm holds the raw response of the filter log; " + setup.filter +
                      " writes .png, .ppm, .pgm or .npy");
   }
-  const Inputs inputs = load_inputs(setup, Purpose::Render);
+  const Inputs inputs = load_inputs(arguments, Purpose::Render);
   Machine machine(open_device_for({setup}));
   const JobPtr job = load_job(
       setup, inputs, {Purpose::Render, floats ? Output::Floats : Output::Pixels, machine.card()});
-  const Buffer& result = job->result_buffer();
+  const Buffer& result = job->plan.result_buffer();
   if (pfm && result.element.channels > 1) {
     throw UsageError("--output: a .pfm holds one number for each pixel, and " + result.name +
                      " has " + std::to_string(result.element.channels) + "; use .npy or .png");
   }
-  if (!job->is_mistake()) require_legal(*job);
+  require_shown(*job);
+  if (inputs.saved_launch && !job->plan.has_result)
+    throw std::runtime_error("`" + job->name() +
+                             "` writes no buffer, so there is nothing to save.");
   if (arguments.unchecked) machine.allow_unchecked(*job);
 
   const Extent size = job->layout.size;
@@ -87,14 +89,14 @@ void run_render(const Arguments& arguments) {
     rendered =
         raw ? machine.compute(*job, control) : machine.render(*job, {image.rgba.data()}, control);
   });
-  job->is_mistake() ? explain_mistake(job, raw ? nullptr : &image)
-                    : report_run(rendered, std::cout);
+  const bool is_mistake = job->origin.kind == Origin::Kind::Mistake;
+  is_mistake ? explain_mistake(job, raw ? nullptr : &image) : report_run(rendered, std::cout);
   if (!raw && rendered.drawn.drawing == Drawing::HeatMap) {
     warn("drawn as a heat map from " + significant(rendered.drawn.least) + " to " +
          significant(rendered.drawn.greatest));
   }
   raw ? (pfm ? save_floats : save_npy)(path, result, *rendered.elements) : save_image(path, image);
-  if (job->is_users() && !rendered.faults.empty()) {
+  if (!is_mistake && !rendered.faults.empty()) {
     throw std::runtime_error("the kernel has faults, so " + path + " is not what a GPU would give");
   }
 }

@@ -94,7 +94,8 @@ Inspection find_thread(const JobPtr& job, Point pixel) {
 void print_json(const Job& job, const std::vector<Pass>& passes,
                 const std::optional<Inspection>& pixel) {
   Json json{{"filter", job.family()},
-            {"variant", job.is_mistake() ? job.variant->spoils : job.name()},
+            {"variant",
+             job.origin.kind == Origin::Kind::Mistake ? job.origin.variant->spoils : job.name()},
             {"size", {job.problem.size.width, job.problem.size.height}}};
   json.update(passes_json(passes));
   for (const Pass& pass : passes) json["passes"].push_back(passes_json({&pass, 1}));
@@ -150,15 +151,15 @@ std::vector<Pass> count_passes(const Job& job) {
   };
   const auto sum_up = [&] {
     const auto index = static_cast<int>(passes.size());
-    const Program& program = job.program(index);
-    passes.push_back({&job.launches[index], &program, job.texts[index].kernel,
-                      program.files.at(job.signature(index).start.file).name});
+    const Program& program = job.plan.program(index);
+    passes.push_back({&job.plan.launches[index], &program, job.plan.texts[index].kernel,
+                      program.files.at(job.plan.signature(index).start.file).name});
     for (const Counter& counter : counters) passes.back().counts += counter.counts();
     counters.clear();
   };
-  Memory memory(job);
-  const Rendered run =
-      emulate(job, job.passes(), memory, {.progress = ProgressBar().listener()}, watch, sum_up);
+  Memory memory(job.plan);
+  const Rendered run = emulate(job.plan, job.plan.passes(), memory,
+                               {.progress = ProgressBar().listener()}, watch, sum_up);
   report_run(run, std::cerr);
   return passes;
 }
@@ -167,7 +168,7 @@ std::vector<Pass> count_passes(const Job& job) {
 
 void run_trace(const Arguments& arguments) {
   const Setup& setup = arguments.scene.setup;
-  const JobPtr job = load_job(setup, load_inputs(setup, Purpose::Trace), {Purpose::Trace});
+  const JobPtr job = load_job(setup, load_inputs(arguments, Purpose::Trace), {Purpose::Trace});
   require_legal(*job);
   const std::vector<Pass> passes = count_passes(*job);
   std::optional<Inspection> pixel;

@@ -102,9 +102,9 @@ std::string Spending::text() const {
 std::vector<Spending> measure_spending(const Job& job, const std::vector<Budget>& budgets,
                                        const std::stop_token& stop) {
   std::vector<PassSpending> passes;
-  Memory memory(job);
-  for (int pass = 0; pass < job.passes(); ++pass) {
-    const PreparedLaunch launch(job, pass, memory);
+  Memory memory(job.plan);
+  for (int pass = 0; pass < job.plan.passes(); ++pass) {
+    const PreparedLaunch launch(job.plan, pass, memory);
     Counter counter(launch);
     BusiestThread busiest(launch.launch());
     ObserverList both({&counter, &busiest});
@@ -119,10 +119,10 @@ std::vector<Spending> measure_spending(const Job& job, const std::vector<Budget>
 }
 
 Finding finding_of(const Spending& spending, const Job& job) {
-  const std::vector<SourceFile>& files = job.program(spending.pass).files;
+  const std::vector<SourceFile>& files = job.plan.program(spending.pass).files;
   const Place place = spending.place.file >= 0 && spending.place.file < std::ssize(files)
                           ? spending.place
-                          : job.signature(spending.pass).start;
+                          : job.plan.signature(spending.pass).start;
   return {.kind = FindingKind::Budget,
           .pass = spending.pass,
           .file = files.at(place.file).name,

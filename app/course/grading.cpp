@@ -11,7 +11,7 @@ namespace {
 
 double threads_in(const Job& job) {
   double threads = 0;
-  for (const Launch& launch : job.launches) {
+  for (const Launch& launch : job.plan.launches) {
     threads += static_cast<double>(launch.grid.count()) * static_cast<double>(launch.block.count());
   }
   return threads;
@@ -19,11 +19,11 @@ double threads_in(const Job& job) {
 
 /// What is wrong with a submission before it runs.
 std::optional<Finding> fault_on_sight(const Job& job, const Job& answer) {
-  const std::vector<SourceFile>& files = job.programs.front()->files;
+  const std::vector<SourceFile>& files = job.plan.programs.front()->files;
   const auto is_the_answer = [&](const SourceFile& file) {
     std::error_code ignored;
-    return std::filesystem::equivalent(job.file->folder / file.name, answer.setup.kernel.path,
-                                       ignored);
+    return std::filesystem::equivalent(job.origin.file->folder / file.name,
+                                       answer.setup.kernel.path, ignored);
   };
   if (std::any_of(files.begin() + 1, files.end(), is_the_answer)) {
     return Finding{
@@ -31,13 +31,13 @@ std::optional<Finding> fault_on_sight(const Job& job, const Job& answer) {
   }
   // Each block has an allowance, but a grid of billions would still take days.
   double needed = std::max(threads_in(answer), 16384.0);
-  for (const Buffer& buffer : answer.buffers) {
+  for (const Buffer& buffer : answer.plan.buffers) {
     needed = std::max(needed, static_cast<double>(buffer.count()));
   }
-  if (!job.refusal.empty() || threads_in(job) <= 1024 * needed) return {};
+  if (!job.plan.refusal.empty() || threads_in(job) <= 1024 * needed) return {};
   return Finding{.kind = FindingKind::Launch,
                  .file = job.family(),
-                 .line = job.signature(0).start.line,
+                 .line = job.plan.signature(0).start.line,
                  .column = 1,
                  .message = "It launches " + significant(threads_in(job)) +
                             " threads, over 1024 for each element of the data, so it was not run."};

@@ -9,8 +9,8 @@ Rendered CpuEngine::render(const Job& job, Target target, const RunControl& cont
   run(job, own_output(job), cpu_threads(), control.stop);
   Rendered result{EngineKind::Cpu};
   if (control.stop.stop_requested()) return result;
-  result.drawn =
-      draw_result(job.result_buffer(), job.layout, output_, static_cast<Texel*>(target.pixels));
+  result.drawn = draw_result(job.plan.result_buffer(), job.layout, output_,
+                             static_cast<Texel*>(target.pixels));
   if (keeps_elements(job.layout, std::ssize(output_))) {
     result.elements = std::make_shared<Elements>(output_.begin(), output_.end());
   }
@@ -18,7 +18,8 @@ Rendered CpuEngine::render(const Job& job, Target target, const RunControl& cont
 }
 
 Rendered CpuEngine::compute(const Job& job, const RunControl& control) {
-  auto elements = std::make_shared<Elements>(job.result_buffer().bytes(), std::byte{control.fill});
+  auto elements =
+      std::make_shared<Elements>(job.plan.result_buffer().bytes(), std::byte{control.fill});
   run(job, elements->data(), cpu_threads(), control.stop);
   warm_key_.clear();
   return {.engine = EngineKind::Cpu, .elements = std::move(elements)};
@@ -47,14 +48,14 @@ double CpuEngine::run(const Job& job, void* output, int threads, const std::stop
   const CpuRun run{job.cpu_input ? job.cpu_input->bytes().data() : nullptr,
                    static_cast<Texel*>(output), threads, stop};
   const auto start = Clock::now();
-  job.filter->cpu(job.problem, run);
+  job.reference()->cpu(job.problem, run);
   const double time_ms = ms_since(start);
   warm_key_ = job.key;
   return time_ms;
 }
 
 std::byte* CpuEngine::own_output(const Job& job) {
-  const std::int64_t bytes = job.result_buffer().bytes();
+  const std::int64_t bytes = job.plan.result_buffer().bytes();
   if (std::ssize(output_) != bytes) {
     output_ = std::vector<std::byte>();
     output_.resize(bytes);

@@ -50,14 +50,15 @@ Rendered emulate(const Plan& plan, int passes, Memory& memory, const RunControl&
 }
 
 Rendered EmulatorEngine::render(const Job& job, Target target, const RunControl& control) {
-  Memory memory(job);
+  Memory memory(job.plan);
   // A mistake that cannot launch is shown: as a picture that nothing wrote.
-  Rendered result = emulate(job, job.refusal.empty() ? job.passes() : 0, memory, control);
+  Rendered result =
+      emulate(job.plan, job.plan.refusal.empty() ? job.plan.passes() : 0, memory, control);
   if (control.stop.stop_requested()) return result;
   const std::span<const std::byte> elements =
-      memory.buffer(job.result).first(job.result_buffer().bytes());
-  result.drawn =
-      draw_result(job.result_buffer(), job.layout, elements, static_cast<Texel*>(target.pixels));
+      memory.buffer(job.plan.result).first(job.plan.result_buffer().bytes());
+  result.drawn = draw_result(job.plan.result_buffer(), job.layout, elements,
+                             static_cast<Texel*>(target.pixels));
   if (keeps_elements(job.layout, std::ssize(elements))) {
     result.elements = std::make_shared<Elements>(elements.begin(), elements.end());
   }
@@ -65,11 +66,12 @@ Rendered EmulatorEngine::render(const Job& job, Target target, const RunControl&
 }
 
 Rendered EmulatorEngine::compute(const Job& job, const RunControl& control) {
-  Memory memory(job);
+  Memory memory(job.plan);
   const std::span<std::byte> elements =
-      memory.buffer(job.result).first(job.result_buffer().bytes());
-  if (!job.result_buffer().contents) std::ranges::fill(elements, std::byte{control.fill});
-  Rendered result = emulate(job, job.refusal.empty() ? job.passes() : 0, memory, control);
+      memory.buffer(job.plan.result).first(job.plan.result_buffer().bytes());
+  if (!job.plan.result_buffer().contents) std::ranges::fill(elements, std::byte{control.fill});
+  Rendered result =
+      emulate(job.plan, job.plan.refusal.empty() ? job.plan.passes() : 0, memory, control);
   result.elements = std::make_shared<Elements>(elements.begin(), elements.end());
   return result;
 }

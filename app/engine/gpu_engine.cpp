@@ -35,7 +35,7 @@ std::string ClockReading::warning() const {
 Rendered GpuEngine::render(const Job& job, Target target, const RunControl& control) {
   const bool is_texels = job.layout.drawing == Drawing::Texels;
   RunOptions options = options_for(job, control.stop);
-  if (is_texels && target.on_device && !job.is_users()) options.result_to = target.pixels;
+  if (is_texels && target.on_device && job.is_trusted()) options.result_to = target.pixels;
   Rendered rendered = rendered_from(run(job, options));
   if (options.result_to != nullptr) return rendered;
 
@@ -43,7 +43,7 @@ Rendered GpuEngine::render(const Job& job, Target target, const RunControl& cont
   const void* pixels = runner_for(job).result();
   if (!is_texels) {
     void* drawing = target.on_device ? target.pixels : reserve(pixels_, bytes, false);
-    rendered.drawn = device_.draw(job.result_buffer(), job.layout, pixels, drawing);
+    rendered.drawn = device_.draw(job.plan.result_buffer(), job.layout, pixels, drawing);
     pixels = drawing;
   }
   if (!target.on_device) {
@@ -51,7 +51,7 @@ Rendered GpuEngine::render(const Job& job, Target target, const RunControl& cont
   } else if (is_texels) {
     device_.copy(target.pixels, pixels, bytes);
   }
-  if (keeps_elements(job.layout, job.result_buffer().bytes()))
+  if (keeps_elements(job.layout, job.plan.result_buffer().bytes()))
     rendered.elements = download_result(job);
   return rendered;
 }
@@ -81,17 +81,17 @@ double GpuEngine::sample_ms(const Job& job, Cache cache, const std::stop_token& 
 }
 
 std::vector<KernelFacts> GpuEngine::kernel_facts(const Job& job) {
-  return runner_for(job).kernel_facts(job);
+  return runner_for(job).kernel_facts(job.plan);
 }
 
 std::vector<BlockStamp> GpuEngine::stamp(const Job& job, int pass, const std::stop_token& stop) {
   warm_key_.clear();
-  return runner_for(job).stamp(job, pass, options_for(job, stop));
+  return runner_for(job).stamp(job.plan, pass, options_for(job, stop));
 }
 
 Transfers GpuEngine::transfers(const Job& job) {
   constexpr std::size_t most_kept = 8;
-  const std::pair sizes{job.input_bytes(), job.result_buffer().bytes()};
+  const std::pair sizes{job.input_bytes(), job.plan.result_buffer().bytes()};
   if (const auto known = transfers_.find(sizes); known != transfers_.end()) return known->second;
   if (transfers_.size() == most_kept) transfers_.clear();
   warm_key_.clear();
@@ -138,14 +138,14 @@ void GpuEngine::release() {
 }
 
 Runner& GpuEngine::runner_for(const Job& job) {
-  std::unique_ptr<Runner>& runner = job.is_users() ? child_ : local_;
-  if (!runner) runner = job.is_users() ? device_.child_runner() : device_.local_runner();
+  std::unique_ptr<Runner>& runner = job.is_trusted() ? local_ : child_;
+  if (!runner) runner = job.is_trusted() ? device_.local_runner() : device_.child_runner();
   return *runner;
 }
 
 RunResult GpuEngine::run(const Job& job, const RunOptions& options) {
   warm_key_.clear();
-  RunResult result = runner_for(job).run(job, options);
+  RunResult result = runner_for(job).run(job.plan, options);
   last_run_ = Clock::now();
   if (options.result_to == nullptr) warm_key_ = job.key;
   return result;
@@ -178,7 +178,7 @@ void GpuEngine::download(void* to, const void* from, std::size_t bytes) {
 }
 
 std::shared_ptr<const Elements> GpuEngine::download_result(const Job& job) {
-  auto elements = std::make_shared<Elements>(job.result_buffer().bytes());
+  auto elements = std::make_shared<Elements>(job.plan.result_buffer().bytes());
   device_.copy(elements->data(), runner_for(job).result(), elements->size());
   return elements;
 }

@@ -34,9 +34,9 @@ std::string copy_in_code(const Buffer& buffer, bool uploads) {
 
 /// Several launches each get a scope, since each declares its own `block` and `grid`.
 std::string launches_in_code(const Job& job) {
-  if (job.texts.size() == 1) return job.texts.front().host_code;
+  if (job.plan.texts.size() == 1) return job.plan.texts.front().host_code;
   std::string code;
-  for (const LaunchText& launch : job.texts) {
+  for (const LaunchText& launch : job.plan.texts) {
     code += "{\n";
     for (const std::string_view line : lines_of(launch.host_code))
       code += fmt::format("  {}\n", line);
@@ -51,7 +51,7 @@ std::string host_program(const Job& job) {
   std::string allocations;
   std::string uploads;
   std::string frees;
-  for (const Buffer& buffer : job.buffers) {
+  for (const Buffer& buffer : job.plan.buffers) {
     if (buffer.contents) uploads += copy_in_code(buffer, true);
     if (!buffer.symbol.empty()) continue;
     allocations += fmt::format("{}* {};\n", buffer.element.name, buffer.name) +
@@ -65,8 +65,8 @@ std::string host_program(const Job& job) {
          part("Copy the input from the host to the device.", uploads) +
          part("Launch. The host does not wait for the kernel.", launches_in_code(job)) +
          "// Copy the result back, which waits for the kernel.\n" +
-         (job.has_result ? copy_in_code(job.result_buffer(), false)
-                         : "cudaDeviceSynchronize();\n") +
+         (job.plan.has_result ? copy_in_code(job.plan.result_buffer(), false)
+                              : "cudaDeviceSynchronize();\n") +
          frees;
 }
 

@@ -1,8 +1,11 @@
 #include "engine/job.hpp"
 
+#include <atomic>
+
 #include "compile/source_file.hpp"
 #include "course/exercise.hpp"
 #include "engine/host.hpp"
+#include "engine/saved_launch.hpp"
 #include "filters/registry.hpp"
 #include "scene/fields.hpp"
 #include "scene/values.hpp"
@@ -11,45 +14,93 @@ namespace wg {
 namespace {
 
 std::string key_of(const Job& job) {
+  if (job.origin.kind == Origin::Kind::SavedLaunch) {
+    // Two launches of one kernel may have any data, so each gets a number of its own.
+    static std::atomic<int> launches = 0;
+    return job.family() + " " + job.name() + " #" + std::to_string(++launches);
+  }
+  const bool is_users = job.origin.kind == Origin::Kind::UsersFile;
   std::string key = job.family() + " " + job.name();
-  if (!job.block_is_fixed || job.is_users()) key += " " + to_text(job.block);
+  if (!job.plan.block_is_fixed || is_users) key += " " + to_text(job.plan.block);
   const std::string& image = job.picture->request().image;
   key += " on " + (image.empty() ? job.picture->name() : image) + " " + to_text(job.problem.size);
   if (job.picture->request().stretch) key += " stretched";
   for (const auto& [name, value] : job.problem.params.values) {
     key += " " + name + "=" + value_text(value);
   }
-  if (job.is_users()) {
+  if (is_users) {
     // The hash is of the text, which has the file's own lines in it.
     for (const auto& [name, value] : job.setup.kernel.overrides) {
       key.append(" ").append(name).append("=").append(value);
     }
-    key += " #" + job.programs.front()->hash.substr(0, 12);
+    key += " #" + job.plan.programs.front()->hash.substr(0, 12);
   }
   return job.problem.output == Output::Floats ? key + " floats" : key;
 }
 
 /// Square matrices cut from the picture are still that picture, and so is its transpose.
 Extent picture_extent(const Job& job) {
-  const Buffer& result = job.result_buffer();
+  const Buffer& result = job.plan.result_buffer();
   const Extent size = job.problem.size;
   if (result.rows == size.width && result.columns == size.height) return {size.height, size.width};
   const int side = std::min(size.width, size.height);
   return result.rows == side && result.columns == side ? Extent{side, side} : size;
 }
 
-bool may_use_gpu(const Job& job) {
-  const EngineChoice engine = job.setup.engine;
-  return job.options.card && job.refusal.empty() && !job.is_mistake() &&
-         (engine == EngineChoice::Auto || engine == EngineChoice::Gpu);
+/// Lays out the result, and tries the launch where a GPU may run it.
+JobPtr finish(Job job, Clock::time_point start, const std::stop_token& stop) {
+  job.layout = layout_of(job.plan.result_buffer(), picture_extent(job));
+  const KernelFilePtr& file = job.origin.file;
+  if (job.layout.drawing == Drawing::Picture && file && file->directives.note("draw") == "heat-map")
+    job.layout.drawing = Drawing::HeatMap;
+  job.key = key_of(job);
+  if (job.options.card && job.plan.refusal.empty() && job.prefers_gpu())
+    job.trial = try_sample_blocks(job.plan, *job.options.card, !job.is_trusted(), stop);
+  job.making_ms = ms_since(start);
+  return stop.stop_requested() ? nullptr : std::make_shared<Job>(std::move(job));
 }
 
 }  // namespace
 
+std::string Job::family() const {
+  if (origin.variant != nullptr) return origin.filter->name;
+  return origin.file ? origin.file->source.name : plan.programs.front()->files.front().name;
+}
+
+std::string Job::name() const {
+  return origin.variant != nullptr ? origin.variant->name : plan.launches.back().kernel;
+}
+
+const Filter* Job::reference() const {
+  return origin.kind == Origin::Kind::Variant ? origin.filter : nullptr;
+}
+
+EngineChoice Job::engine_choice() const {
+  return origin.kind == Origin::Kind::Mistake ? EngineChoice::Emulator : setup.engine;
+}
+
+bool Job::prefers_gpu() const {
+  return engine_choice() == EngineChoice::Auto || engine_choice() == EngineChoice::Gpu;
+}
+
+std::string Job::why_not_shown() const {
+  return origin.kind == Origin::Kind::Mistake ? "" : plan.refusal;
+}
+
+std::string Job::why_no_time() const {
+  return origin.kind == Origin::Kind::Mistake ? "A faulty kernel has no time." : plan.refusal;
+}
+
+std::string Job::why_block_is_fixed() const {
+  if (origin.variant != nullptr) return name() + " " + origin.variant->why_fixed() + ".";
+  return std::string(origin.file ? "The file" : "The program") + " fixes the block at " +
+         to_text(plan.block) + ".";
+}
+
 std::int64_t Job::input_bytes() const {
   std::int64_t bytes = 0;
-  for (const Buffer& buffer : buffers) {
-    const bool is_table = !buffer.symbol.empty() || (!is_users() && buffer.rows == 0);
+  for (const Buffer& buffer : plan.buffers) {
+    const bool is_table = !buffer.symbol.empty() || (origin.variant != nullptr && buffer.rows == 0);
     if (buffer.contents && !is_table) bytes += buffer.bytes();
   }
   return bytes;
@@ -105,31 +156,47 @@ JobPtr make_job(const Setup& setup, KernelFilePtr file, PicturePtr picture,
       *file, {problem, picture->data(), setup.block, options.card ? &*options.card : nullptr},
       stop);
   if (!plan) return nullptr;
-  auto job = std::make_shared<Job>(Job{std::move(*plan), setup, options, std::move(file), filter,
-                                       variant, std::move(picture), problem});
-  if (job->is_sound_variant()) {
-    job->setup.variant = job->variant->name;
-    job->cpu_input = job->picture->data().as(filter->cpu_input, problem.params);
-    if (!job->refusal.empty() && job->block_is_fixed) {
-      job->refusal.insert(0, job->variant->name + " " + job->variant->why_fixed() + ". ");
-    }
+  const Origin::Kind kind = variant == nullptr        ? Origin::Kind::UsersFile
+                            : variant->spoils.empty() ? Origin::Kind::Variant
+                                                      : Origin::Kind::Mistake;
+  Job job{std::move(*plan),
+          {kind, std::move(file), filter, variant},
+          setup,
+          options,
+          std::move(picture),
+          problem};
+  job.is_fastest = picks;
+  if (kind == Origin::Kind::Variant) {
+    job.setup.variant = variant->name;
+    job.cpu_input = job.picture->data().as(filter->cpu_input, problem.params);
+    if (!job.plan.refusal.empty() && job.plan.block_is_fixed)
+      job.plan.refusal.insert(0, job.why_block_is_fixed() + " ");
   }
-  job->layout = layout_of(job->result_buffer(), picture_extent(*job));
-  if (job->layout.drawing == Drawing::Picture && job->file->directives.note("draw") == "heat-map") {
-    job->layout.drawing = Drawing::HeatMap;
-  }
-  job->is_fastest = picks;
-  job->key = key_of(*job);
-  if (may_use_gpu(*job)) job->trial = try_sample_blocks(*job, *options.card, job->is_users(), stop);
-  job->making_ms = ms_since(start);
-  return stop.stop_requested() ? nullptr : job;
+  return finish(std::move(job), start, stop);
+}
+
+JobPtr job_of_launch(Plan plan, const Setup& setup, const JobOptions& options) {
+  const auto start = Clock::now();
+  Job job{plan_of_saved_launch(std::move(plan), setup.source.size), {}, setup, options};
+  const Buffer& result = job.plan.result_buffer();
+  job.problem.size = {static_cast<int>(result.columns), std::max(static_cast<int>(result.rows), 1)};
+  job.picture =
+      std::make_shared<Picture>(PictureRequest{.size = job.problem.size}, Image{job.problem.size});
+  return finish(std::move(job), start, {});
 }
 
 JobPtr vary(const Job& job, const Setup& setup, std::optional<Output> output,
             const std::stop_token& stop) {
-  const bool same_file = job.is_users() && setup.kernel == job.setup.kernel;
-  return make_job(setup, same_file ? job.file : kernel_file_of(setup, Purpose::Window), job.picture,
+  if (!job.origin.file) return std::make_shared<Job>(job);
+  const bool same_file = setup.has_kernel() && setup.kernel == job.setup.kernel;
+  return make_job(setup, same_file ? job.origin.file : kernel_file_of(setup, Purpose::Window),
+                  job.picture,
                   {Purpose::Window, output.value_or(job.problem.output), job.options.card}, stop);
+}
+
+void choose_variant_of(const Job& job, Setup& setup) {
+  if (job.origin.variant != nullptr) return choose_variant(setup, job.name());
+  setup.kernel.overrides = job.setup.kernel.overrides;
 }
 
 LumaPlane luma_plane(const Job& job) {
@@ -137,7 +204,7 @@ LumaPlane luma_plane(const Job& job) {
 }
 
 bool covers_result(const Job& job, int pass) {
-  const Launch& launch = job.launches.at(pass);
+  const Launch& launch = job.plan.launches.at(pass);
   const Extent size = job.layout.size;
   return job.layout.drawing != Drawing::Plot && launch.block.z == 1 &&
          launch.grid ==
@@ -145,13 +212,18 @@ bool covers_result(const Job& job, int pass) {
 }
 
 Extent span_of(const Job& job) {
-  const Launch& launch = job.launches.back();
-  if (!job.refusal.empty() || !covers_result(job, job.passes() - 1)) return job.layout.size;
+  const Launch& launch = job.plan.launches.back();
+  if (!job.plan.refusal.empty() || !covers_result(job, job.plan.passes() - 1))
+    return job.layout.size;
   return {launch.grid.x * launch.block.x, launch.grid.y * launch.block.y};
 }
 
 void require_legal(const Job& job) {
-  if (!job.refusal.empty()) throw std::runtime_error("cannot launch: " + job.refusal);
+  if (!job.plan.refusal.empty()) throw std::runtime_error("cannot launch: " + job.plan.refusal);
+}
+
+void require_shown(const Job& job) {
+  if (!job.why_not_shown().empty()) require_legal(job);
 }
 
 }  // namespace wg

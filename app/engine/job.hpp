@@ -1,14 +1,12 @@
 #pragma once
 
 #include "drawing/drawing.hpp"
+#include "engine/origin.hpp"
 #include "engine/picture.hpp"
 #include "engine/trial.hpp"
-#include "filters/filter.hpp"
 #include "planning/planner.hpp"
 
 namespace wg {
-
-using KernelFilePtr = std::shared_ptr<const KernelFile>;
 
 struct JobOptions {
   Purpose purpose = Purpose::Window;
@@ -16,15 +14,14 @@ struct JobOptions {
   std::optional<Card> card;  ///< the GPU at hand
 };
 
-/// A setup with its kernel compiled, its picture at hand and every default filled in: all that an
-/// engine needs. It never changes.
-struct Job : KernelPlan {
+/// A plan with every default filled in and its result laid out: all that an engine needs. It never
+/// changes.
+struct Job {
+  KernelPlan plan;
+  Origin origin;
   Setup setup;  ///< names its variant
   JobOptions options;
-  KernelFilePtr file;
-  const Filter* filter = nullptr;    ///< null for a user's kernel that names none
-  const Variant* variant = nullptr;  ///< or the mistake; null for a user's kernel
-  PicturePtr picture;
+  PicturePtr picture;  ///< blank where the kernel reads none, as for a saved launch
   Problem problem;
   ContentsPtr cpu_input;  ///< for the filter's own loop
   Layout layout;
@@ -33,24 +30,38 @@ struct Job : KernelPlan {
   double making_ms = 0;
   std::string key;  ///< equal for jobs that launch the same code on the same data
 
-  bool is_users() const { return variant == nullptr; }
-  bool is_mistake() const { return variant != nullptr && !variant->spoils.empty(); }
-  /// Whether the filter's loop and its float64 arithmetic stand for this kernel.
-  bool is_sound_variant() const { return !is_users() && !is_mistake(); }
-  bool has_cpu_loop() const { return is_sound_variant() && filter->cpu != nullptr; }
   /// The filter's name, or the file's.
-  std::string family() const { return is_users() ? file->source.name : filter->name; }
+  std::string family() const;
   /// The variant's name, or the kernel's.
-  std::string name() const { return is_users() ? launches.back().kernel : variant->name; }
+  std::string name() const;
+  /// The filter whose CPU loop and float64 arithmetic give this kernel's result; null for none.
+  const Filter* reference() const;
+  bool has_cpu_loop() const { return reference() != nullptr && reference()->cpu != nullptr; }
+  /// Built-in code is known to end soon and to spare the GPU. Other code is tried in the emulator
+  /// first, runs in a child process, and can be stopped at any time.
+  bool is_trusted() const { return origin.variant != nullptr; }
+  /// The user's choice, except that a mistake runs only in the emulator.
+  EngineChoice engine_choice() const;
+  /// Whether the GPU is to run it, if there is one that can.
+  bool prefers_gpu() const;
+  /// Why there is nothing to show; empty where there is. A mistake is shown even if CUDA would
+  /// refuse to launch it.
+  std::string why_not_shown() const;
+  /// Why it cannot be timed or estimated; empty where it can.
+  std::string why_no_time() const;
+  /// A sentence that says why the user cannot choose the block.
+  std::string why_block_is_fixed() const;
 
   /// The launch that `View::pass` names.
-  int pass_index(int pass) const { return (pass == 0 || pass > passes() ? passes() : pass) - 1; }
+  int pass_index(int pass) const {
+    return (pass == 0 || pass > plan.passes() ? plan.passes() : pass) - 1;
+  }
   /// What a host program would have to upload.
   std::int64_t input_bytes() const;
   /// By the least traffic: the input once and the result once.
   double gb_s(double time_ms) const { return bytes_moved() / time_ms / 1e6; }
   double bytes_moved() const {
-    return static_cast<double>(input_bytes() + result_buffer().bytes());
+    return static_cast<double>(input_bytes() + plan.result_buffer().bytes());
   }
   double ns_a_pixel(double time_ms) const;
 };
@@ -64,9 +75,18 @@ KernelFilePtr kernel_file_of(const Setup& setup, Purpose purpose);
 JobPtr make_job(const Setup& setup, KernelFilePtr file, PicturePtr picture,
                 const JobOptions& options = {}, const std::stop_token& stop = {});
 
-/// `job` with another variant, block, parameter or output, on the same picture and card.
+/// The job of one launch that a program made. `plan.result` is a buffer that the launch writes, or
+/// -1 for none. A 1D result is shown as a picture where `setup` gives a size that fits it, or where
+/// the launch is 2D and two of its arguments are the sides.
+JobPtr job_of_launch(Plan plan, const Setup& setup, const JobOptions& options = {});
+
+/// `job` with another variant, block, parameter or output, on the same picture and card. A saved
+/// launch has none of those, and stays as it is.
 JobPtr vary(const Job& job, const Setup& setup, std::optional<Output> output = {},
             const std::stop_token& stop = {});
+
+/// Makes `setup` run the variant that `job` runs: one of a filter's, or one kernel of a file.
+void choose_variant_of(const Job& job, Setup& setup);
 
 /// The variant or the mistake that `setup` names, whether or not a user's kernel stands in for it.
 const Variant& variant_of(const Setup& setup, Purpose purpose);
@@ -84,5 +104,8 @@ Extent span_of(const Job& job);
 
 /// Throws with the cause where CUDA would refuse the launch.
 void require_legal(const Job& job);
+
+/// Likewise, but lets a mistake through.
+void require_shown(const Job& job);
 
 }  // namespace wg

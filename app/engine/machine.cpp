@@ -28,8 +28,8 @@ Machine::Machine(OpenedDevice opened)
 }
 
 EngineKind Machine::engine_for(const Job& job) const {
-  const EngineChoice choice = job.setup.engine;
-  if (job.is_mistake() || choice == EngineChoice::Emulator) return EngineKind::Emulator;
+  const EngineChoice choice = job.engine_choice();
+  if (choice == EngineChoice::Emulator) return EngineKind::Emulator;
   if (choice != EngineChoice::Cpu && why_no_gpu(job).empty()) return EngineKind::Gpu;
   return job.has_cpu_loop() ? EngineKind::Cpu : EngineKind::Emulator;
 }
@@ -40,7 +40,7 @@ std::string Machine::why_no_gpu(const Job& job) const {
   if (!lost_.empty()) return lost_;
   if (const auto failed = failures_.find(job.key); failed != failures_.end()) return failed->second;
   const Trial& trial = job.trial;
-  if (!trial.fault || !job.is_users()) return {};
+  if (!trial.fault || job.is_trusted()) return {};
   if (!trial.is_unsupported()) {
     return "The kernel is kept off the GPU, since a sample block has a fault: " +
            to_text(*trial.fault);

@@ -19,7 +19,7 @@ Summary time_on_cpu(Machine& machine, const Job& job, int threads, Cache cache) 
 void add_cpu_times(Machine& machine, Benchmark& benchmark, BenchmarkRow& row) {
   // The CPU's loop is the same for every variant and block.
   const auto timed = std::ranges::find_if(benchmark.rows, [&](const BenchmarkRow& other) {
-    return other.cpu_one.samples > 0 && other.job->filter == row.job->filter &&
+    return other.cpu_one.samples > 0 && other.job->origin.filter == row.job->origin.filter &&
            other.job->picture == row.job->picture &&
            other.job->problem.params == row.job->problem.params;
   });

@@ -11,16 +11,17 @@ namespace wg {
 namespace {
 
 std::optional<Estimate> estimate_on(const Job& job, const Card& card, const std::stop_token& stop) {
-  if (job.problem.sm_count == card.sms) return estimate_time(job, card, stop);
+  if (!job.origin.file || job.problem.sm_count == card.sms)
+    return estimate_time(job.plan, card, stop);
   // Some kernels size their grid by the card.
   Planning planning{job.problem, job.picture->data(), job.setup.block};
   planning.sm_count = card.sms;
-  const std::optional<KernelPlan> plan = plan_kernel(*job.file, planning, stop);
+  const std::optional<KernelPlan> plan = plan_kernel(*job.origin.file, planning, stop);
   return plan ? estimate_time(*plan, card, stop) : std::nullopt;
 }
 
 void estimate_row(SweepRow& row, const Card& card, const std::stop_token& stop) {
-  row.skipped = row.job->is_mistake() ? "A faulty kernel has no time." : row.job->refusal;
+  row.skipped = row.job->why_no_time();
   if (!row.skipped.empty()) return;
   try {
     if (std::optional<Estimate> estimate = estimate_on(*row.job, card, stop)) {
@@ -37,7 +38,7 @@ std::vector<std::size_t> promising_first(const std::vector<JobPtr>& jobs) {
   std::vector<std::size_t> order(jobs.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) {
-    const Dim3 block = jobs[i]->block;
+    const Dim3 block = jobs[i]->plan.block;
     return std::abs(std::log2(static_cast<double>(block.count()) / 256)) +
            std::log2(std::max(1.0, 1.0 * warp_size / block.x));
   });

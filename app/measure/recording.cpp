@@ -41,7 +41,7 @@ bool is_recorded_on(const Card& card) {
 
 std::string source_hash(const Job& job) {
   std::string text;
-  for (const SourceFile& file : job.programs.front()->files) text += file.text;
+  for (const SourceFile& file : job.plan.programs.front()->files) text += file.text;
   return hash_of(text).substr(0, 16);
 }
 
@@ -66,11 +66,11 @@ std::optional<SweepResult> recorded_sweep(const std::vector<JobPtr>& jobs, bool 
   SweepResult result{.recorded = true, .progress = 1, .finished = true};
   for (const JobPtr& job : jobs) {
     const Json* row = entry("times", job->key);
-    if (row == nullptr && job->refusal.empty()) return {};
+    if (row == nullptr && job->plan.refusal.empty()) return {};
     result.rows.push_back({.job = job,
                            .engine = EngineKind::Gpu,
                            .time = row != nullptr ? summary_of(*row) : Summary{},
-                           .skipped = job->refusal});
+                           .skipped = job->plan.refusal});
   }
   result.ceilings = {recording().at("copy_gb_s"), recording().at("gflops")};
   if (pair) {

@@ -59,7 +59,7 @@ SmMap arrange_stamps(const std::vector<BlockStamp>& stamps) {
 
 Task::Rest SmProbe::step(Machine& machine, const std::stop_token& stop) {
   constexpr std::int64_t most_blocks = 1'000'000;
-  const std::int64_t blocks = job_->launches.at(pass_).grid.count();
+  const std::int64_t blocks = job_->plan.launches.at(pass_).grid.count();
   if (machine.engine_for(*job_) != EngineKind::Gpu) {
     fail("Only a GPU can say which SM ran a block.");
   } else if (blocks > most_blocks) {

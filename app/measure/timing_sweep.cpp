@@ -18,41 +18,41 @@ std::vector<JobPtr> sweep_of(const Job& job, Sweep sweep, const std::stop_token&
       jobs.push_back(std::move(varied));
     }
   };
-  if (sweep == Sweep::Blocks) {
+  if (sweep == Sweep::Blocks && job.origin.file) {
     for (const int height : sweep_sides) {
       for (const int width : sweep_sides) {
-        setup.block = {width, height, job.block.z};
+        setup.block = {width, height, job.plan.block.z};
         if (setup.block->count() > max_threads_a_block ||
-            (height > 1 && job.block_dimensions == 1)) {
+            (height > 1 && job.plan.block_dimensions == 1)) {
           continue;
         }
         try {
           add();
           // A kernel of whole warps runs every smaller block as one of 32 threads.
           if (!jobs.empty() &&
-              jobs.back()->launches.back().block.count() > jobs.back()->block.count() &&
-              jobs.back()->block_dimensions == 1)
+              jobs.back()->plan.launches.back().block.count() > jobs.back()->plan.block.count() &&
+              jobs.back()->plan.block_dimensions == 1)
             jobs.pop_back();
         } catch (const KernelError&) {
           continue;  // its lines rule out this block
         }
       }
     }
-  } else if (sweep == Sweep::Variants && job.is_users()) {
+  } else if (sweep == Sweep::Variants && job.origin.kind == Origin::Kind::UsersFile) {
     // A file's variants are its kernels, unless they are the steps of one computation.
-    for (const Signature& kernel : job.programs.front()->kernels) {
-      if (job.passes() > 1 || job.programs.front()->kernels.size() == 1) break;
+    for (const Signature& kernel : job.plan.programs.front()->kernels) {
+      if (job.plan.passes() > 1 || job.plan.programs.front()->kernels.size() == 1) break;
       setup.kernel.overrides["kernel"] = kernel.name;
       add();
     }
-  } else if (sweep == Sweep::Variants) {
-    for (const Variant& variant : job.filter->variants) {
+  } else if (sweep == Sweep::Variants && job.origin.variant != nullptr) {
+    for (const Variant& variant : job.origin.filter->variants) {
       choose_variant(setup, variant.name);
       add();
     }
   } else if (sweep == Sweep::KernelSize) {
     for (const int size : {3, 5, 7, 9, 11, 15, 21, 31, 45, 63}) {
-      setup.params.values[job.filter->size_param] = size;
+      setup.params.values[job.origin.filter->size_param] = size;
       if (job.is_fastest) setup.variant = fastest_variant(setup, *job.options.card).name;
       add();
     }
@@ -65,7 +65,8 @@ std::vector<JobPtr> sweep_of(const Job& job, Sweep sweep, const std::stop_token&
 }
 
 bool share_cpu_loop(const Job& a, const Job& b) {
-  return a.filter == b.filter && (a.variant != b.variant || a.block != b.block);
+  return a.origin.filter == b.origin.filter &&
+         (a.origin.variant != b.origin.variant || a.plan.block != b.plan.block);
 }
 
 TimingSweep::TimingSweep(const std::vector<JobPtr>& jobs, const SweepRules& rules) : rules_(rules) {
@@ -105,10 +106,10 @@ void TimingSweep::fail(const std::string& why) {
 void TimingSweep::admit(SweepRow& row, Machine& machine, const std::stop_token& stop) const {
   const Job& job = *row.job;
   row.engine = machine.engine_for(job);
-  row.skipped = job.refusal;
+  row.skipped = job.plan.refusal;
   if (row.engine == EngineKind::Emulator && row.skipped.empty()) {
     row.skipped = "The emulator is never timed.";
-    if (job.is_users() && job.setup.engine == EngineChoice::Auto)
+    if (!job.is_trusted() && job.setup.engine == EngineChoice::Auto)
       row.skipped += " " + machine.why_no_gpu(job);
   }
   if (!row.skipped.empty()) return;

@@ -27,7 +27,7 @@ std::vector<std::int64_t> pixels_to_check(Extent size, std::span<const Texel> ou
 
 /// As `find_wrong_pixel`, for a result of numbers.
 std::string find_wrong_element(const Job& job, const Elements& output) {
-  const Buffer& result = job.result_buffer();
+  const Buffer& result = job.plan.result_buffer();
   const Extent size{static_cast<int>(result.columns), std::max(static_cast<int>(result.rows), 1)};
   const bool is_texel_sized = result.element.bytes() == sizeof(Texel);
   std::vector<std::int64_t> elements =
@@ -35,7 +35,7 @@ std::string find_wrong_element(const Job& job, const Elements& output) {
                              is_texel_sized ? output.size() / sizeof(Texel) : 0});
   std::ranges::sort(elements);
   elements.erase(std::ranges::unique(elements).begin(), elements.end());
-  const auto [values, tolerance] = job.filter->exact(luma_plane(job), elements);
+  const auto [values, tolerance] = job.reference()->exact(luma_plane(job), elements);
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const double got =
         read_scalar(result.element.scalar, &output[elements[i] * result.element.bytes()]);
@@ -55,7 +55,7 @@ std::string find_wrong_pixel(const Job& job, std::span<const Texel> output, bool
   const Extent size = job.problem.size;
   for (const std::int64_t i : pixels_to_check(size, output)) {
     const Point pixel{static_cast<int>(i % size.width), static_cast<int>(i / size.width)};
-    const PixelMath math = job.filter->work_out(job.problem, job.picture->rgba(), pixel);
+    const PixelMath math = job.reference()->work_out(job.problem, job.picture->rgba(), pixel);
     const auto wrong = [&](const std::string& what, double got, double right) {
       return what + "pixel " + to_text(pixel) + " is " + shortest(got) + ", but float64 gives " +
              shortest(right);
@@ -66,7 +66,7 @@ std::string find_wrong_pixel(const Job& job, std::span<const Texel> output, bool
     } else if (!math.colour) {
       if (output[i] == poison) return "pixel " + to_text(pixel) + " was never written";
     } else {
-      const double tolerance = job.filter->has_floats ? least_tolerance : math.tolerance;
+      const double tolerance = job.reference()->has_floats ? least_tolerance : math.tolerance;
       for (std::size_t c = 0; c < channel_names.size(); ++c) {
         const double got = output[i] >> 8 * c & 255U;
         const double right = c == 3 && !keeps_alpha ? 255 : math.colour->at(c);
@@ -79,8 +79,8 @@ std::string find_wrong_pixel(const Job& job, std::span<const Texel> output, bool
 }
 
 bool has_reference(const Job& job) {
-  return job.is_sound_variant() &&
-         (job.filter->work_out != nullptr || job.filter->exact != nullptr);
+  return job.reference() != nullptr &&
+         (job.reference()->work_out != nullptr || job.reference()->exact != nullptr);
 }
 
 std::string check_result(Machine& machine, const Job& job, const std::stop_token& stop) {
@@ -88,16 +88,16 @@ std::string check_result(Machine& machine, const Job& job, const std::stop_token
   const auto check = [&](const Job& each) {
     const Rendered result = machine.compute(each, {.stop = stop, .fill = poison_byte});
     if (stop.stop_requested()) return std::string();
-    if (each.filter->exact != nullptr) return find_wrong_element(each, *result.elements);
+    if (each.reference()->exact != nullptr) return find_wrong_element(each, *result.elements);
     return find_wrong_pixel(
         each,
         {reinterpret_cast<const Texel*>(result.elements->data()),
          result.elements->size() / sizeof(Texel)},
-        result.engine == EngineKind::Cpu || std::ranges::none_of(each.buffers, is_rgb));
+        result.engine == EngineKind::Cpu || std::ranges::none_of(each.plan.buffers, is_rgb));
   };
   if (!has_reference(job)) return {};
   std::string wrong = check(job);
-  if (wrong.empty() && job.filter->has_floats && job.problem.output != Output::Floats) {
+  if (wrong.empty() && job.reference()->has_floats && job.problem.output != Output::Floats) {
     wrong = check(*vary(job, job.setup, Output::Floats));
   }
   return wrong;

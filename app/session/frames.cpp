@@ -74,7 +74,7 @@ std::optional<Layer> Frames::next_layer() const {
   for (const Layer layer : {Layer::Result, Layer::Before}) {
     const auto& [wanted, shown, held_back] = at(layer);
     // A mistake that cannot launch is shown: as a picture that nothing wrote.
-    if (!wanted || held_back || (!wanted->refusal.empty() && !wanted->is_mistake())) continue;
+    if (!wanted || held_back || !wanted->why_not_shown().empty()) continue;
     if (!shown || shown->job != wanted ||
         shown->rendered.engine != worker_.machine()->engine_for(*wanted)) {
       return layer;

@@ -21,7 +21,7 @@ std::shared_ptr<const Result> if_of(const JobPtr& job,
 }
 
 bool launches(const JobPtr& job) {
-  return job && job->refusal.empty();
+  return job && job->plan.refusal.empty();
 }
 
 void check_in_background(const JobPtr& job, const Checked* /*previous*/,
@@ -167,9 +167,7 @@ void Session::update_times() {
       stopwatch_ = std::make_shared<Stopwatch>(job, engine, machine);
       worker_.add(stopwatch_);
     }
-    const EngineChoice choice = job->setup.engine;
-    const bool fell_back = engine != EngineKind::Gpu && !job->is_mistake() &&
-                           (choice == EngineChoice::Auto || choice == EngineChoice::Gpu);
+    const bool fell_back = engine != EngineKind::Gpu && job->prefers_gpu();
     results_.why_no_gpu = fell_back ? machine.why_no_gpu(*job) : "";
     results_.recorded = fell_back ? recorded_times(*job) : std::nullopt;
   }
@@ -183,17 +181,22 @@ void Session::update_sweeps(const RequestedResults& requested) {
   };
   // What a sweep varies is no part of its subject, so applying one of its rows does not restart it.
   const auto want = [&](SweepSlot& slot, bool wanted, Sweep sweep) {
-    const bool is_fixed = job && sweep == Sweep::Blocks && job->block_is_fixed;
-    if (!job || !wanted || job->is_mistake() || (is_fixed && job->is_users())) return slot.clear();
+    const bool is_fixed = job && sweep == Sweep::Blocks && job->plan.block_is_fixed;
+    // Where a variant fixes its block, the sweep is of another variant.
+    if (!job || !wanted || job->origin.kind == Origin::Kind::Mistake ||
+        (is_fixed && job->reference() == nullptr)) {
+      return slot.clear();
+    }
     Setup setup = job->setup;
     if (sweep == Sweep::Blocks) setup.block.reset();
     if (sweep == Sweep::Variants) setup.kernel.overrides.erase("kernel");
     if (sweep == Sweep::Variants || is_fixed) setup.variant.clear();
-    if (sweep == Sweep::Blocks && job->block.z > 1) setup.block = {1, 1, job->block.z};
+    if (sweep == Sweep::Blocks && job->plan.block.z > 1) setup.block = {1, 1, job->plan.block.z};
     setup.route = {};
-    const std::string subject = command_text({setup}) +
-                                (job->is_users() ? job->file->source.text : "") +
-                                to_text(job->problem.size) + engine_of(*job);
+    const std::string subject =
+        command_text({setup}) +
+        (setup.has_kernel() ? job->plan.programs.front()->files.front().text : "") +
+        to_text(job->problem.size) + engine_of(*job);
     slot.want(subject, [job, setup, sweep](const std::stop_token& stop) {
       const JobPtr base = vary(*job, setup, {}, stop);
       return base ? sweep_of(*base, sweep, stop) : std::vector<JobPtr>();
@@ -228,7 +231,7 @@ void Session::update_sm_map(const View& view, const RequestedResults& requested)
 bool Session::update_stepping(const View& view, const RequestedResults& requested) {
   const JobPtr& job = results_.shown->job;
   const int pass = job->pass_index(view.pass);
-  StepRequest request{job, pass, chosen_block(view, job->launches.at(pass).grid),
+  StepRequest request{job, pass, chosen_block(view, job->plan.launches.at(pass).grid),
                       view.step_optimised};
   const bool wanted = requested.wants_steps && launches(job);
   const Inspection* pinned = view.pixel ? results_.inspection.get() : nullptr;
@@ -260,7 +263,7 @@ bool Session::update_estimate(const Scene& scene, const RequestedResults& reques
 bool Session::update_check(const RequestedResults& requested) {
   const JobPtr& job = results_.wanted;
   const bool wanted =
-      job && !requested.minimised && (requested.wants_check || !job->is_sound_variant());
+      job && !requested.minimised && (requested.wants_check || job->reference() == nullptr);
   // The picture comes first.
   if (!wanted || frames_.settled() || if_of(job, check_.result())) {
     check_.want(when(wanted, job));

@@ -7,15 +7,15 @@ namespace wg {
 namespace {
 
 Finding launch_fault(const Job& job) {
-  const Directives& lines = job.file->directives;
-  const Place start = job.signature(0).start;
+  const Directives& lines = job.origin.file->directives;
+  const Place start = job.plan.signature(0).start;
   return {.kind = FindingKind::Launch,
-          .file = job.program(0).files.at(start.file).name,
+          .file = job.plan.program(0).files.at(start.file).name,
           .line = lines.all.block && lines.all.block->line > 0 && !job.setup.block
                       ? lines.all.block->line
                       : start.line,
           .column = 1,
-          .message = job.refusal + " No thread ran.",
+          .message = job.plan.refusal + " No thread ran.",
           .cuda_reports =
               "cudaErrorInvalidConfiguration or cudaErrorInvalidValue, by version, at the launch, "
               "but only to a program that calls cudaGetLastError(). No thread runs, and CUDA goes "
@@ -35,7 +35,7 @@ void paint_damage(const Job& job, std::span<const Damage> damage,
   if (checked.damage == DamageCounts{}) return checked.pixels.clear();
   const Layout& layout = job.layout;
   checked.pixels.resize(layout.size.area());
-  draw_result(job.result_buffer(), layout, elements, checked.pixels.data());
+  draw_result(job.plan.result_buffer(), layout, elements, checked.pixels.data());
   const auto half = [](Texel texel) { return texel >> 1 & 0x7f7f7fU; };
   Texel* pixel = checked.pixels.data();
   for (int y = 0; y < layout.size.height; ++y) {
@@ -56,7 +56,7 @@ Rendered expected_result(const Job& expected, const std::stop_token& stop) {
   const auto refuse = [&](int line, const std::string& why) {
     return KernelError(expected.family(), line, "it cannot give the expected result: " + why);
   };
-  if (!expected.refusal.empty()) throw refuse(0, expected.refusal);
+  if (!expected.plan.refusal.empty()) throw refuse(0, expected.plan.refusal);
   Rendered result = expected.has_cpu_loop() ? CpuEngine().compute(expected, {stop})
                                             : EmulatorEngine().compute(expected, {stop});
   if (!result.faults.empty())
@@ -72,11 +72,11 @@ void check_job(const JobPtr& job, const JobPtr& expected,
                          }};
   };
   Checked checked{.job = job, .expected = expected ? expected->family() : ""};
-  Memory memory(*job);
-  const auto elements = memory.buffer(job->result).first(job->result_buffer().bytes());
+  Memory memory(job->plan);
+  const auto elements = memory.buffer(job->plan.result).first(job->plan.result_buffer().bytes());
   CheckReport report;
-  if (job->refusal.empty()) {
-    report = check_plan(*job, memory, stage(0, 0.25));
+  if (job->plan.refusal.empty()) {
+    report = check_plan(job->plan, memory, stage(0, 0.25));
   } else {
     report = {.faults = {launch_fault(*job)}, .cut_short = true};
     report.damage.assign(job->layout.elements, Damage::Unwritten);
@@ -84,8 +84,8 @@ void check_job(const JobPtr& job, const JobPtr& expected,
   if (expected && report.completed && !report.cut_short) {
     const Rendered right = expected_result(*expected, control.stop);
     if (control.stop.stop_requested()) return;
-    compare_result(*job, elements, expected->result_buffer(), *right.elements, checked.expected,
-                   report);
+    compare_result(job->plan, elements, expected->plan.result_buffer(), *right.elements,
+                   checked.expected, report);
   }
   const auto tell = [&](bool is_whole) {
     checked.faults = report.faults;
@@ -98,7 +98,7 @@ void check_job(const JobPtr& job, const JobPtr& expected,
   tell(report.cut_short);
   if (report.cut_short) return;
 
-  const std::optional<Plan> written = as_written(*job, control.stop);
+  const std::optional<Plan> written = as_written(job->plan, control.stop);
   if (!written) return;
   Memory other_memory(*written);
   const CheckReport other = check_plan(*written, other_memory, stage(0.25, 1));

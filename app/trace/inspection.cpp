@@ -7,12 +7,13 @@ namespace {
 
 std::optional<std::int64_t> loads_under_baseline(const Job& job, const BlockTrace& trace,
                                                  const std::stop_token& stop) {
-  const bool comparable = trace.counts.total(Action::SharedLoad).requests > 0 && !job.is_users() &&
-                          !job.block_is_fixed && !job.filter->baseline.empty();
+  const bool comparable = trace.counts.total(Action::SharedLoad).requests > 0 &&
+                          job.origin.variant != nullptr && !job.plan.block_is_fixed &&
+                          !job.origin.filter->baseline.empty();
   if (!comparable) return {};
   Setup setup = job.setup;
-  choose_variant(setup, job.filter->baseline);
-  setup.block = job.block;
+  choose_variant(setup, job.origin.filter->baseline);
+  setup.block = job.plan.block;
   setup.engine = EngineChoice::Emulator;
   const PassInputPtr input = pass_input(vary(job, setup), 0, stop);
   if (!input) return {};
@@ -90,9 +91,9 @@ void inspect(const InspectionRequest& request, const Inspection* previous,
     found.pixel = pixel_of_thread(found);
   }
   found.element = job.layout.element_at(found.pixel);
-  if (!job.is_users() && job.filter->work_out != nullptr &&
+  if (job.origin.variant != nullptr && job.origin.filter->work_out != nullptr &&
       job.problem.size.contains(found.pixel)) {
-    found.math = job.filter->work_out(job.problem, job.picture->rgba(), found.pixel);
+    found.math = job.origin.filter->work_out(job.problem, job.picture->rgba(), found.pixel);
   }
   if (found.element) found.sources = map_sources(job, *found.element);
   if (!found.buffer || found.trace) return publish(found);
@@ -111,13 +112,13 @@ void inspect(const InspectionRequest& request, const Inspection* previous,
   } else {
     // A built-in block is known to be short, and is finished even for a mouse that has moved on.
     found.trace = std::make_shared<BlockTrace>(
-        trace_block(input, *block, job.problem.size, job.is_users() ? stop : std::stop_token()));
-    if (job.is_users() && stop.stop_requested()) return;
+        trace_block(input, *block, job.problem.size, job.is_trusted() ? std::stop_token() : stop));
+    if (!job.is_trusted() && stop.stop_requested()) return;
   }
   if (found.element) {
     found.thread = thread_storing(*found.trace, *found.element);
     if (input->has_true_values && found.trace->counts.total(Action::GlobalAtomic).requests == 0) {
-      found.stored = values_at(job.buffers[*found.buffer],
+      found.stored = values_at(job.plan.buffers[*found.buffer],
                                found.trace->run->memory().buffer(*found.buffer), *found.element);
     }
   }

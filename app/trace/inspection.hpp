@@ -37,7 +37,7 @@ struct Inspection : InspectionRequest {
   /// baseline variant.
   std::optional<std::int64_t> baseline_input_loads;
 
-  const Launch& launch() const { return job->launches.at(pass); }
+  const Launch& launch() const { return job->plan.launches.at(pass); }
   Index3 thread_index() const { return launch().block.place_of(*thread); }
 };
 

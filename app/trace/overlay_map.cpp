@@ -20,7 +20,7 @@ class Mapper {
          std::stop_token stop)
       : map_{request, std::vector<Cell>(request.lattice.cells.area())},
         layout_(request.job->layout),
-        grid_(request.job->launches.at(request.pass).grid),
+        grid_(request.job->plan.launches.at(request.pass).grid),
         input_(std::move(input)),
         publish_(publish),
         stop_(std::move(stop)) {}
@@ -30,7 +30,7 @@ class Mapper {
     if (input_->shown_buffer) {
       // The first stretch of a built-in kernel is finished even when asked to stop, or a dragged
       // slider would show nothing.
-      tiling_ = infer_tiling(input_, map_.job->is_users() ? stop_ : std::stop_token());
+      tiling_ = infer_tiling(input_, map_.job->is_trusted() ? std::stop_token() : stop_);
       if (!place_blocks(previous)) return;
       const bool exact = previous != nullptr && previous->lattice.stride <= map_.lattice.stride;
       const std::vector<std::uint32_t> blocks = blocks_to_trace(exact);
@@ -89,7 +89,7 @@ class Mapper {
     });
     // Few blocks are all traced, which finds those that hold nothing but idle threads.
     constexpr std::int64_t few = 65536;
-    if (grid_.count() * map_.job->launches[map_.pass].block.count() <= few &&
+    if (grid_.count() * map_.job->plan.launches[map_.pass].block.count() <= few &&
         layout_.elements <= few) {
       for (std::uint32_t block = 1; block <= grid_.count(); ++block) wanted.push_back(block);
       for_each_cell([&](Point /*pixel*/, Cell& cell) { cell = {}; });
@@ -109,7 +109,8 @@ class Mapper {
     const auto is_done = [&] { return next >= count || left <= 0; };
     while (!is_done()) {
       const double until_ms = ms_since(start_) + (published_ ? 200 : 25);
-      const std::stop_token stop = published_ || map_.job->is_users() ? stop_ : std::stop_token();
+      const std::stop_token stop =
+          published_ || !map_.job->is_trusted() ? stop_ : std::stop_token();
       FirstFailure failure;
       // One core is left to the window.
 #pragma omp parallel num_threads(std::max(cpu_threads() - 1, 1))

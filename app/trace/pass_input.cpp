@@ -10,18 +10,20 @@ namespace wg {
 namespace {
 
 std::optional<int> shown_buffer_of(const Job& job, int pass, const ptx::KernelTraits& traits) {
-  const Buffer& result = job.result_buffer();
-  const std::vector<Argument>& arguments = job.launches.at(pass).arguments;
+  const Buffer& result = job.plan.result_buffer();
+  const std::vector<Argument>& arguments = job.plan.launches.at(pass).arguments;
   std::optional<int> shown;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const int index = arguments[i].buffer;
     const ptx::Use use = traits.parameters.at(i);
-    if (index < 0 || !(use.stores || use.atomics) || !job.buffers[index].is_written) continue;
-    const Buffer& buffer = job.buffers[index];
-    if (index == job.result) return index;
+    if (index < 0 || !(use.stores || use.atomics) || !job.plan.buffers[index].is_written) continue;
+    const Buffer& buffer = job.plan.buffers[index];
+    if (index == job.plan.result) return index;
     if (!shown && buffer.rows == result.rows && buffer.columns == result.columns) shown = index;
   }
-  return traits.variables.contains(result.symbol) ? job.result : shown;
+  // A program may pass its pointers in any form, but its result is known to be written.
+  if (job.origin.kind == Origin::Kind::SavedLaunch && job.plan.has_result) return job.plan.result;
+  return traits.variables.contains(result.symbol) ? job.plan.result : shown;
 }
 
 /// Slices are kept by kernel, since a dragged slider makes a new job for each frame.
@@ -65,11 +67,11 @@ PassInputPtr pass_input(const JobPtr& job, int pass, const std::stop_token& stop
       if (owner.lock() == job && input->pass == pass) return input;
     }
   }
-  const ProgramPtr& program = job->programs.at(job->launches.at(pass).program);
-  const Signature& kernel = job->signature(pass);
+  const ProgramPtr& program = job->plan.programs.at(job->plan.launches.at(pass).program);
+  const Signature& kernel = job->plan.signature(pass);
   const auto traits = ptx::traits_of(program, kernel);
   const auto input = std::make_shared<PassInput>(
-      PassInput{static_cast<const Plan&>(*job), pass, pass == 0 || traits->is_data_dependent,
+      PassInput{job->plan, pass, pass == 0 || traits->is_data_dependent,
                 shown_buffer_of(*job, pass, *traits), slice_of(program, kernel.symbol)});
   if (pass > 0 && traits->is_data_dependent) run_earlier_launches(*input, stop);
   if (stop.stop_requested()) return nullptr;

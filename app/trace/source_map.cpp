@@ -4,9 +4,9 @@ namespace wg {
 
 std::optional<SourceMap> map_sources(const Job& job, std::int64_t element) {
   constexpr int most_cells_a_side = 96;
-  if (!job.is_sound_variant() || job.filter->sources == nullptr) return {};
+  if (job.reference() == nullptr || job.reference()->sources == nullptr) return {};
   const LumaPlane plane = luma_plane(job);
-  const Sources sources = job.filter->sources(job.problem, plane, element);
+  const Sources sources = job.reference()->sources(job.problem, plane, element);
   const auto [width, height] = plane.size;
   const int step = divide_up(std::max(width, height), most_cells_a_side);
 
@@ -25,7 +25,8 @@ std::optional<SourceMap> map_sources(const Job& job, std::int64_t element) {
       }
     }
   }
-  if (job.filter->exact != nullptr) map.value = job.filter->exact(plane, {&element, 1}).values[0];
+  if (job.reference()->exact != nullptr)
+    map.value = job.reference()->exact(plane, {&element, 1}).values[0];
   return map;
 }
 

@@ -5,7 +5,7 @@ namespace {
 
 /// Earlier launches run optimised, which is many times quicker.
 std::shared_ptr<const Plan> plan_to_step(const StepRequest& request, const std::stop_token& stop) {
-  std::optional<Plan> plan = steps::plan_for_launch(*request.job, request.pass, stop);
+  std::optional<Plan> plan = steps::plan_for_launch(request.job->plan, request.pass, stop);
   if (plan && !request.optimised) plan = as_written(*plan, stop);
   return plan ? std::make_shared<const Plan>(std::move(*plan)) : nullptr;
 }

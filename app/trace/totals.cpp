@@ -38,7 +38,8 @@ class SampleCounter {
 bool is_out_of_time(const Job& job, double spent_ms) {
   constexpr double budget_ms = 1500;
   constexpr std::int64_t always_exact_pixels = 32768;
-  return spent_ms > budget_ms && (job.is_users() || job.problem.size.area() > always_exact_pixels);
+  return spent_ms > budget_ms &&
+         (!job.is_trusted() || job.problem.size.area() > always_exact_pixels);
 }
 
 }  // namespace
@@ -51,7 +52,7 @@ bool LaunchTotals::sampled() const {
 }
 
 double LaunchTotals::scale(int pass) const {
-  return static_cast<double>(job->launches.at(pass).grid.count()) /
+  return static_cast<double>(job->plan.launches.at(pass).grid.count()) /
          static_cast<double>(passes.at(pass).blocks);
 }
 
@@ -66,7 +67,7 @@ double LaunchTotals::total(Action action, std::int64_t SiteCounts::* member) con
 void count_launches(const JobPtr& job, const LaunchTotals* /*previous*/,
                     const std::function<void(LaunchTotals)>& publish, const std::stop_token& stop) {
   std::deque<SampleCounter> counters;
-  for (int pass = 0; pass < job->passes(); ++pass) {
+  for (int pass = 0; pass < job->plan.passes(); ++pass) {
     PassInputPtr input = pass_input(job, pass, stop);
     if (!input) return;
     counters.emplace_back(std::move(input), PassRun::Code::Whole);
@@ -95,7 +96,7 @@ std::string IdleThreads::text() const {
 void count_idle_threads(const JobPtr& job, const IdleThreads* /*previous*/,
                         const std::function<void(IdleThreads)>& publish,
                         const std::stop_token& stop) {
-  PassInputPtr input = pass_input(job, job->passes() - 1, stop);
+  PassInputPtr input = pass_input(job, job->plan.passes() - 1, stop);
   if (!input) return;
   SampleCounter counter(std::move(input), PassRun::Code::StoresOnly);
   const auto start = Clock::now();
@@ -103,8 +104,8 @@ void count_idle_threads(const JobPtr& job, const IdleThreads* /*previous*/,
   }
   if (stop.stop_requested()) return;
   const Counts counts = counter.counts();
-  const double scale =
-      static_cast<double>(job->launches.back().grid.count()) / static_cast<double>(counts.blocks);
+  const double scale = static_cast<double>(job->plan.launches.back().grid.count()) /
+                       static_cast<double>(counts.blocks);
   publish({job, std::llround(scale * static_cast<double>(counts.idle_threads)), scale > 1});
 }
 

@@ -166,7 +166,7 @@ class Application {
     facts.largest_difference = canvas_.largest_difference();
     const Job* job = bench_.results().job();
     std::string title = "warpglass";
-    if (job != nullptr && job->is_users()) title += " - " + job->family();
+    if (job != nullptr && job->setup.has_kernel()) title += " - " + job->family();
     if (job != nullptr && !job->picture->request().image.empty())
       title += " - " + job->picture->name();
     window_.set_title(title);
@@ -251,7 +251,7 @@ class Application {
                                                              : window_.capture());
     bench_.requests.quit = true;
     if (results.job_error) throw KernelError(results.job_error->diagnostics);
-    if (!results.wanted->is_mistake()) require_legal(*results.wanted);
+    require_shown(*results.wanted);
     if (results.held_back && !results.held_back->failure.empty())
       throw std::runtime_error(results.held_back->failure);
     if (bench_.missing || bench_.missing_a) {

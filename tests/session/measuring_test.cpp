@@ -108,7 +108,7 @@ TEST(SmMap, EveryBlockOfEveryVariantIsStamped) {
     for (const JobPtr& job :
          sweep_of(*job_of(setup_of(filter.name, "", {301, 203})), Sweep::Variants)) {
       const std::vector<BlockStamp> stamps = engine.stamp(*job, 0, {});
-      ASSERT_EQ(std::ssize(stamps), job->launches[0].grid.count());
+      ASSERT_EQ(std::ssize(stamps), job->plan.launches[0].grid.count());
       for (const BlockStamp& stamp : stamps) {
         ASSERT_TRUE(stamp.start_ns > 0 && stamp.end_ns >= stamp.start_ns) << job->key;
         ASSERT_LT(static_cast<int>(stamp.sm), gpu.device->card().sms);

@@ -154,8 +154,8 @@ TEST_F(SessionTest, AnIllegalLaunchLeavesTheLastGoodPicture) {
   start();
   settle();
   scene.setup.block = {64, 32};
-  EXPECT_THAT(settle().wanted->refusal, HasSubstr("2048 threads"));
-  EXPECT_EQ(session->results().job()->block, (Dim3{16, 16}));
+  EXPECT_THAT(settle().wanted->plan.refusal, HasSubstr("2048 threads"));
+  EXPECT_EQ(session->results().job()->plan.block, (Dim3{16, 16}));
   expect_gray();
 }
 
@@ -256,21 +256,21 @@ TEST(SharedMemory, AKernelOptsInUpToItsCardsLimit) {
       })"),
                   card);
   };
-  EXPECT_THAT(job_with("65536")->refusal,
+  EXPECT_THAT(job_with("65536")->plan.refusal,
               testing::AllOf(HasSubstr("default"), HasSubstr("opt-in")));
   const JobPtr job = job_with("227 * 1024 opt-in");
-  EXPECT_EQ(job->refusal, "");
-  EXPECT_THAT(job->texts[0].host_code, HasSubstr("cudaFuncSetAttribute"));
+  EXPECT_EQ(job->plan.refusal, "");
+  EXPECT_THAT(job->plan.texts[0].host_code, HasSubstr("cudaFuncSetAttribute"));
   const Rendered result = Machine({}).compute(*job);
   EXPECT_TRUE(result.faults.empty());
   EXPECT_EQ(result.elements->front(), std::byte{7});
-  EXPECT_THAT(job_with("227 * 1024 + 4 opt-in")->refusal, HasSubstr("is 227 KiB"));
+  EXPECT_THAT(job_with("227 * 1024 + 4 opt-in")->plan.refusal, HasSubstr("is 227 KiB"));
   Ledger ledger;
   const Card small = FakeDevice(ledger).card();
-  EXPECT_EQ(job_with("65536 opt-in", small)->refusal, "");
-  EXPECT_THAT(job_with("65540 opt-in", small)->refusal, HasSubstr("fake is 64 KiB"));
-  EXPECT_EQ(job_with("65536\n#define ASK cudaFuncAttributeMaxDynamicSharedMemorySize")->refusal,
-            "");
+  EXPECT_EQ(job_with("65536 opt-in", small)->plan.refusal, "");
+  EXPECT_THAT(job_with("65540 opt-in", small)->plan.refusal, HasSubstr("fake is 64 KiB"));
+  EXPECT_EQ(
+      job_with("65536\n#define ASK cudaFuncAttributeMaxDynamicSharedMemorySize")->plan.refusal, "");
 }
 
 TEST_F(SessionTest, ASlowLaunchWaitsForConsent) {

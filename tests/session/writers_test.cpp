@@ -33,7 +33,7 @@ constexpr Extent size{301, 223};
 void expect_writers(const Setup& setup,
                     const std::function<std::pair<int, int>(int, int)>& writer) {
   const JobPtr job = job_of(setup);
-  const int pass = job->passes() - 1;
+  const int pass = job->plan.passes() - 1;
   OverlayMap map;
   draw_overlay_map(
       {job, pass, lattice_over({}, {size.width, size.height}, size), Overlay::Memory, {}, true},

@@ -33,7 +33,7 @@ void for_visible_pixels(const Workbench& bench, const Visit& visit) {
 
 void label_blocks(const Workbench& bench, const OverlayMap& map) {
   const Viewport& viewport = bench.viewport;
-  const Launch& launch = map.job->launches.at(map.pass);
+  const Launch& launch = map.job->plan.launches.at(map.pass);
   const int width = launch.block.x;
   const int height = launch.block.y;
   if (!covers_result(*map.job, map.pass) || width * viewport.zoom < px(60) ||
@@ -55,7 +55,7 @@ void label_blocks(const Workbench& bench, const OverlayMap& map) {
 }
 
 void label_threads(const Workbench& bench, const OverlayMap& map) {
-  const Dim3 block = map.job->launches.at(map.pass).block;
+  const Dim3 block = map.job->plan.launches.at(map.pass).block;
   for_visible_pixels(bench, [&](Point pixel) {
     const Cell* cell = map.at(pixel);
     if (cell == nullptr || cell->state == Cell::Untraced) return;
@@ -81,11 +81,11 @@ void label_values(const Workbench& bench) {
       value = roomy ? value + " " + std::to_string(bytes[1]) + " " + std::to_string(bytes[2])
                     : hex.data();
     }
-    if (shown.rendered.elements && shown.job->result_buffer().element.channels == 1) {
+    if (shown.rendered.elements && shown.job->plan.result_buffer().element.channels == 1) {
       const auto element = shown.job->layout.element_at(pixel);
       if (!element) return;
       value = significant(
-          values_at(shown.job->result_buffer(), *shown.rendered.elements, *element).front(),
+          values_at(shown.job->plan.result_buffer(), *shown.rendered.elements, *element).front(),
           roomy ? 5 : 3);
     } else if (shown.rendered.drawn.drawing == Drawing::HeatMap) {
       return;  // its colours are not its values
@@ -104,7 +104,7 @@ void label_plot(const Viewport& viewport, const Shown& shown) {
   const Drawn& drawn = shown.rendered.drawn;
   const Box box = viewport.cover({0, 0}, {layout.size.width - 1, layout.size.height - 1});
   if (layout.elements == 1 && shown.rendered.elements) {
-    const Buffer& result = shown.job->result_buffer();
+    const Buffer& result = shown.job->plan.result_buffer();
     const double value = values_at(result, *shown.rendered.elements, 0).front();
     fill(box, palette::plot_ground);
     draw_text(box.middle(), result.name + " = " + significant(value, 9), Font::Large,

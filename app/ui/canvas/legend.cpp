@@ -49,7 +49,7 @@ void draw_divergence_legend(Workbench& bench) {
   const Counts& counts = totals->passes[pass];
   const std::optional<Site> chosen = chosen_branch(counts, bench.scene.view.branch);
   if (!chosen) return legend_phrase("This kernel has no lane-dependent branch.");
-  const Program& program = totals->job->program(pass);
+  const Program& program = totals->job->plan.program(pass);
   const std::vector<Site> sites = branch_sites(counts);
   for (int i = 0; i < std::ssize(sites); ++i) {
     if (next_button("branch:" + std::to_string(i + 1), "line " + line_text(program, sites[i].place),

@@ -15,7 +15,7 @@ void begin_message() {
 }
 
 std::string refusal_of(const JobPtr& job) {
-  return job && !job->is_mistake() ? job->refusal : "";
+  return job ? job->why_not_shown() : "";
 }
 
 void draw_refusal(const std::string& title, const std::string& refusal) {

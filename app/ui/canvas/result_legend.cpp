@@ -18,12 +18,14 @@ const Drawn* drawn_of(const Workbench& bench) {
 const Checked* faults_of(const Workbench& bench) {
   const Results& results = bench.results();
   const Checked* checked = results.job_error ? nullptr : results.check.get();
-  return checked != nullptr && (!checked->faults.empty() || checked->job->is_mistake()) ? checked
-                                                                                        : nullptr;
+  return checked != nullptr &&
+                 (!checked->faults.empty() || checked->job->origin.kind == Origin::Kind::Mistake)
+             ? checked
+             : nullptr;
 }
 
 void draw_scale(const Shown& shown, const Drawn& drawn) {
-  const Buffer& result = shown.job->result_buffer();
+  const Buffer& result = shown.job->plan.result_buffer();
   legend_title(result.name + (result.rows > 0 ? "[" + std::to_string(result.rows) + "]" : "") +
                "[" + std::to_string(result.columns) + "]");
   if (drawn.drawing == Drawing::HeatMap) {

@@ -159,7 +159,7 @@ void draw_untimed(const Results& results) {
 void draw_timing(Workbench& bench, bool brief) {
   const Results& results = bench.results();
   const Job* job = results.wanted.get();
-  const bool has_estimate = job != nullptr && !job->is_mistake() && job->refusal.empty();
+  const bool has_estimate = job != nullptr && job->why_no_time().empty();
   if (bench.hides_times() && (has_estimate || results.times))
     return paragraph("The timing is hidden until the answer is revealed.", Font::Body,
                      colours().dim);

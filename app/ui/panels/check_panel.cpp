@@ -66,14 +66,15 @@ class CheckPanel final : public SidePanel {
   static void draw_verdict(const Checked& checked) {
     const Job& job = *checked.job;
     if (!checked.faults.empty()) return;
-    if (job.is_mistake()) return paragraph("No fault: this size and block hide the mistake.");
+    if (job.origin.kind == Origin::Kind::Mistake)
+      return paragraph("No fault: this size and block hide the mistake.");
     paragraph("No fault at " + to_text(job.problem.size) + " in blocks of " +
-              to_text(job.launches.back().block) +
+              to_text(job.plan.launches.back().block) +
               (checked.expected.empty()
                    ? "."
                    : ", and the result equals that of " + checked.expected + "."));
     if (!checked.is_whole) remark("Still checking the kernel as written (-G)…");
-    if (job.is_users()) return;
+    if (job.origin.variant == nullptr) return;
     remark(
         "Each switch really runs the faulty kernel or launch, in the emulator, where it can do no "
         "harm.");
@@ -100,7 +101,8 @@ class CheckPanel final : public SidePanel {
                      const std::vector<Finding>& advice, const Job* job) {
     std::vector<Finding> all = faults;
     // A mistake is about its fault alone.
-    if (job == nullptr || !job->is_mistake()) all.insert(all.end(), advice.begin(), advice.end());
+    if (job == nullptr || job->origin.kind != Origin::Kind::Mistake)
+      all.insert(all.end(), advice.begin(), advice.end());
     if (all.empty()) return;
     chosen_ = std::min(chosen_, static_cast<int>(all.size()) - 1);
     for (int i = 0; i < std::ssize(all); ++i) {
@@ -118,7 +120,7 @@ class CheckPanel final : public SidePanel {
       paragraph(chosen.cuda_reports);
     }
     const KernelFile* own = bench.results().file.get();
-    const std::vector<SourceFile> files = job != nullptr   ? job->program(chosen.pass).files
+    const std::vector<SourceFile> files = job != nullptr   ? job->plan.program(chosen.pass).files
                                           : own != nullptr ? std::vector{own->source}
                                                            : std::vector<SourceFile>();
     const auto file = std::ranges::find(files, chosen.file, &SourceFile::name);

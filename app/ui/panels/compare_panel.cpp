@@ -16,10 +16,10 @@ constexpr ImU32 b_colour = palette::sky;
 /// Its variant and block, and whatever else sets it apart from `other`.
 std::string describe(const Job& job, const Job& other) {
   std::string words = job.family() == other.family() ? "" : job.family() + " ";
-  words += job.name() + " " + to_text(job.launches.front().block);
-  for (const Binding& binding : job.bindings) {
-    const auto theirs = std::ranges::find(other.bindings, binding.key, &Binding::key);
-    if (job.is_users() && theirs != other.bindings.end() && binding.number &&
+  words += job.name() + " " + to_text(job.plan.launches.front().block);
+  for (const Binding& binding : job.plan.bindings) {
+    const auto theirs = std::ranges::find(other.plan.bindings, binding.key, &Binding::key);
+    if (job.setup.has_kernel() && theirs != other.plan.bindings.end() && binding.number &&
         theirs->number != binding.number)
       words += ", " + binding.name + " " + to_text(*binding.number);
   }
@@ -102,14 +102,15 @@ void draw_counters(const LaunchTotals* a, const LaunchTotals* b) {
 struct Excerpt {
   explicit Excerpt(const Job& job) {
     constexpr int most_lines = 400;
-    const Signature& kernel = job.signature(0);
-    const SourceFile& source = job.program(0).files.at(kernel.start.file);
+    const Signature& kernel = job.plan.signature(0);
+    const SourceFile& source = job.plan.program(0).files.at(kernel.start.file);
     const std::vector<std::string_view> all = lines_of(source.text);
     file = source.name;
-    skipped = job.is_users() ? std::max(kernel.start.line - 1, 0) : 0;
-    const int end = std::min({job.is_users() ? kernel.last_line : most_lines, skipped + most_lines,
+    const bool is_whole = job.origin.variant != nullptr;
+    skipped = is_whole ? 0 : std::max(kernel.start.line - 1, 0);
+    const int end = std::min({is_whole ? most_lines : kernel.last_line, skipped + most_lines,
                               static_cast<int>(all.size())});
-    for (int i = skipped; i < end && (job.is_users() || !is_directive(all[i])); ++i)
+    for (int i = skipped; i < end && !(is_whole && is_directive(all[i])); ++i)
       lines.emplace_back(all[i]);
   }
   std::string file;

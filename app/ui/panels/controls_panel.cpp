@@ -111,12 +111,10 @@ void draw_params(Setup& setup, const Filter& filter) {
 }
 
 void draw_block(Setup& setup, const Job& job) {
-  if (job.block_is_fixed && !(job.is_users() && setup.block)) {
-    return remark(job.is_users() ? "The file fixes the block at " + to_text(job.block) + "."
-                                 : job.name() + " " + job.variant->why_fixed() + ".");
-  }
-  Dim3 block = setup.block.value_or(job.block);
-  const int dimensions = job.block_dimensions;
+  if (job.plan.block_is_fixed && !(job.setup.has_kernel() && setup.block))
+    return remark(job.why_block_is_fixed());
+  Dim3 block = setup.block.value_or(job.plan.block);
+  const int dimensions = job.plan.block_dimensions;
   bool changed =
       slider({"block-x", "Block x", "blockDim.x: threads across"}, block.x, 1, max_threads_a_block);
   if (dimensions > 1)
@@ -144,7 +142,7 @@ void draw_block(Setup& setup, const Job& job) {
 
 void draw_launch_facts(const Workbench& bench, const Job& job) {
   const Results& results = bench.results();
-  const Launch& launch = job.launches.back();
+  const Launch& launch = job.plan.launches.back();
   const std::int64_t threads = launch.block.count();
   const std::int64_t warps = divide_up(threads, warp_size);
   const bool is_hidden = bench.hides(Topic::Launch);
@@ -158,7 +156,7 @@ void draw_launch_facts(const Workbench& bench, const Job& job) {
                  : "A warp has 32 lanes; here " + std::to_string(warps * warp_size - threads) +
                        " of the last one's are empty");
   const bool is_known = results.idle && results.idle->job.get() == &job;
-  const bool will_be = job.refusal.empty() && results.trace_failure.empty();
+  const bool will_be = job.plan.refusal.empty() && results.trace_failure.empty();
   fact(job.layout.elements < job.problem.size.area() && job.layout.drawing == Drawing::Plot
            ? "Threads with no output"
            : "Idle threads",
@@ -198,7 +196,7 @@ void draw_controls(Workbench& bench) {
   ImGui::Separator();
   if (setup.has_kernel()) draw_kernel_controls(bench, job);
   const Filter* filter = !setup.has_kernel() ? &filter_of(setup)
-                         : job != nullptr    ? job->filter
+                         : job != nullptr    ? job->origin.filter
                                              : nullptr;
   if (filter != nullptr) draw_params(setup, *filter);
   if (job != nullptr && (job->picture->remark().offers_stretch || setup.source.stretch)) {

@@ -22,7 +22,7 @@ std::string index_sum(std::int64_t index, std::int64_t size, std::int64_t within
 
 void draw_element(const Inspection& inspection) {
   const Job& job = *inspection.job;
-  const Buffer& buffer = job.buffers.at(*inspection.buffer);
+  const Buffer& buffer = job.plan.buffers.at(*inspection.buffer);
   const std::int64_t index = *inspection.element;
   formula("i = " + (buffer.rows > 0
                         ? index_sum(index / buffer.columns, buffer.columns, index % buffer.columns)
@@ -35,8 +35,8 @@ void draw_element(const Inspection& inspection) {
   const auto is_input = [&](const Buffer& each) {
     return each.contents && each.rows == buffer.rows;
   };
-  const auto input = std::ranges::find_if(job.buffers, is_input);
-  if (!inspection.math.lines.empty() && input != job.buffers.end())
+  const auto input = std::ranges::find_if(job.plan.buffers, is_input);
+  if (!inspection.math.lines.empty() && input != job.plan.buffers.end())
     fact("Input bytes", bytes(*input));
   fact("Output bytes", bytes(buffer));
 }
@@ -71,8 +71,8 @@ void draw_indices(const Inspection& inspection) {
 /// From the run on show where that kept its values, and else from the block's own.
 void draw_value(const Shown& shown, const Inspection& inspection) {
   if (!inspection.element || !inspection.buffer) return;
-  const Buffer& buffer = shown.job->buffers.at(*inspection.buffer);
-  const bool is_kept = shown.rendered.elements && *inspection.buffer == shown.job->result;
+  const Buffer& buffer = shown.job->plan.buffers.at(*inspection.buffer);
+  const bool is_kept = shown.rendered.elements && *inspection.buffer == shown.job->plan.result;
   std::string words;
   for (const double value : is_kept
                                 ? values_at(buffer, *shown.rendered.elements, *inspection.element)
@@ -130,7 +130,7 @@ void draw_accesses(Workbench& bench, const Inspection& inspection, bool is_wide)
   heading("The warp's accesses");
   std::vector<std::string> names;
   for (const auto& [site, requests] : visits) {
-    names.push_back("line " + line_text(inspection.job->program(inspection.pass), site.place) +
+    names.push_back("line " + line_text(inspection.job->plan.program(inspection.pass), site.place) +
                     ": " + action_name(site.action));
     if (std::ranges::count(names, names.back()) > 1)
       names.back() += ", column " + std::to_string(site.place.column);
@@ -157,7 +157,8 @@ void draw_tile(const Inspection& inspection) {
   const std::int64_t loads = trace.input_loads;
   heading("The block's global loads of the input");
   bars(std::array{
-      Bar{inspection.job->filter->baseline, static_cast<double>(*inspection.baseline_input_loads),
+      Bar{inspection.job->origin.filter->baseline,
+          static_cast<double>(*inspection.baseline_input_loads),
           grouped(*inspection.baseline_input_loads), colours().dim},
       Bar{inspection.job->name(), static_cast<double>(loads), grouped(loads), palette::green}});
   remark("On the picture, green is the halo round the block's " +

@@ -121,7 +121,7 @@ bool draw_slider(Workbench& bench, const Binding& line) {
 }
 
 void draw_kernel_choice(Setup& setup, const Job& job) {
-  const Program& program = *job.programs.front();
+  const Program& program = *job.plan.programs.front();
   std::vector<std::string> names = names_of(program.kernels);
   for (const std::string& name : program.kernel_names) {
     const auto is_it = [&](const std::string& each) {
@@ -131,8 +131,9 @@ void draw_kernel_choice(Setup& setup, const Job& job) {
   }
   const std::string in_order = "as the file says";
   const bool is_picked = setup.kernel.overrides.contains("kernel");
-  if (is_picked || job.passes() > 1) names.insert(names.begin(), in_order);
-  const auto current = job.passes() > 1 ? 0 : std::ranges::find(names, job.name()) - names.begin();
+  if (is_picked || job.plan.passes() > 1) names.insert(names.begin(), in_order);
+  const auto current =
+      job.plan.passes() > 1 ? 0 : std::ranges::find(names, job.name()) - names.begin();
   const auto chosen = combo({"kernel", "Kernel", "Which of the file's kernels runs"}, names,
                             static_cast<int>(current));
   if (!chosen) return;
@@ -151,7 +152,7 @@ void draw_kernel_controls(Workbench& bench, const Job* job) {
   tooltip(setup.kernel.path);
   if (job != nullptr) {
     draw_kernel_choice(setup, *job);
-    for (const Binding& line : job->bindings) {
+    for (const Binding& line : job->plan.bindings) {
       const bool is_slider = draw_slider(bench, line);
       const std::string help =
           line.buffer >= 0
@@ -160,8 +161,8 @@ void draw_kernel_controls(Workbench& bench, const Job* job) {
       if (!is_slider) draw_line_button(bench, line);
       draw_line_card(bench, line, help);
     }
-    if (job->passes() == 1) {
-      const LaunchText& launch = job->texts.front();
+    if (job->plan.passes() == 1) {
+      const LaunchText& launch = job->plan.texts.front();
       const Binding blocks{.key = "blocks", .name = "gridDim", .value = launch.blocks};
       const Binding shared{.key = "shared-bytes",
                            .name = "Shared",
@@ -169,12 +170,12 @@ void draw_kernel_controls(Workbench& bench, const Job* job) {
       draw_line_button(bench, blocks);
       draw_line_card(bench, blocks, "The blocks along x, y and z. up(a, b) divides and rounds up.");
       if (!launch.shared_bytes.empty() ||
-          ptx::traits_of(job->programs.front(), job->signature(0))->uses_dynamic_shared) {
+          ptx::traits_of(job->plan.programs.front(), job->plan.signature(0))->uses_dynamic_shared) {
         draw_line_button(bench, shared);
         draw_line_card(bench, shared, "The bytes of dynamic shared memory for each block.");
       }
     }
-    if (std::ranges::any_of(job->bindings, &Binding::is_guessed))
+    if (std::ranges::any_of(job->plan.bindings, &Binding::is_guessed))
       remark("Gray values were guessed. Click one to change it.");
     if (bench.editing.current() != nullptr &&
         button("write-lines", "Write as //@ lines",

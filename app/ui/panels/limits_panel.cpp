@@ -48,16 +48,16 @@ void draw_estimate_and_time(const Results& results, const Estimate& estimate) {
 void draw_lines_behind(Workbench& bench, const Job& job, const LimitTime& limit) {
   constexpr double least_share = 0.03;
   for (const auto& [pass, place, share] : limit.lines) {
-    const SourceFile& file = job.program(pass).files.at(place.file);
+    const SourceFile& file = job.plan.program(pass).files.at(place.file);
     const std::vector<std::string_view> lines = lines_of(file.text);
     if (share < least_share || place.line > std::ssize(lines)) continue;
     const Box row = code_line(trimmed(lines[place.line - 1].substr(0, 300)), place.line, px(40),
                               faded(colours().estimate, static_cast<float>(0.06 + 0.2 * share)));
-    finish_control("limit-line:" + line_text(job.program(pass), place),
+    finish_control("limit-line:" + line_text(job.plan.program(pass), place),
                    percent(share, 0) + " of this limit, in " + file.name + ". A click goes there");
     draw_text({row.left + px(36), row.top}, percent(share, 0), Font::Mono, colours().text, {1, 0});
     if (!row.hovered() || !ImGui::IsMouseClicked(0)) continue;
-    if (job.passes() > 1) bench.scene.view.pass = pass + 1;
+    if (job.plan.passes() > 1) bench.scene.view.pass = pass + 1;
     bench.scene.view.panel = Panel::Source;
     bench.open_panel()->go_to_line(bench, place);
   }

@@ -106,7 +106,7 @@ class OccupancyPanel final : public SidePanel {
   Residency suppose(const Workbench& bench, Residency residency) {
     constexpr int most_registers = 255;
     const Job& job = *bench.results().job();
-    const Launch& launch = job.launches.at(bench.pass());
+    const Launch& launch = job.plan.launches.at(bench.pass());
     if (const std::string kernel = job.family() + launch.kernel; kernel != what_if_.kernel)
       what_if_ = {kernel};
     const Card& card = residency.card;

@@ -3,7 +3,7 @@
 namespace wg {
 
 void draw_pass_choice(Workbench& bench) {
-  const std::vector<LaunchText>& launches = bench.results().job()->texts;
+  const std::vector<LaunchText>& launches = bench.results().job()->plan.texts;
   for (int i = 0; launches.size() > 1 && i < std::ssize(launches); ++i) {
     if (next_button("pass:" + std::to_string(i + 1), launches[i].kernel, "Show this launch",
                     i == bench.pass())) {

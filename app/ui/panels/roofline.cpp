@@ -22,8 +22,8 @@ std::vector<RoofPoint> roof_points(const SweepResult& times, const SweepResult& 
     const Estimate* estimate = estimates.rows.at(i).estimate.get();
     if (row.time.samples == 0 || estimate == nullptr) continue;
     const Job& job = *row.job;
-    const double flops = job.is_sound_variant() && job.filter->flops != nullptr
-                             ? job.filter->flops(job.problem.params, job.variant->name) *
+    const double flops = job.reference() != nullptr && job.reference()->flops != nullptr
+                             ? job.reference()->flops(job.problem.params, job.name()) *
                                    static_cast<double>(job.problem.size.area())
                              : estimate->traffic.flops;
     if (flops == 0 || estimate->traffic.requested_bytes == 0) continue;

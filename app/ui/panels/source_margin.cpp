@@ -28,7 +28,7 @@ void CounterMargin::update(const Results& results, int pass, const std::string& 
   scope_ = results.job_error ? "From the last text that ran."
                              : (totals_->scale(pass) > 1 ? "Sampled from " : "Counted over all ") +
                                    grouped(counts.blocks) + " blocks.";
-  const std::vector<SourceFile>& files = job.program(pass).files;
+  const std::vector<SourceFile>& files = job.plan.program(pass).files;
   const auto counted = std::ranges::find(files, file, &SourceFile::name);
   if (counted == files.end()) return;
   const LineShift shift(counted->text, text);
@@ -41,8 +41,8 @@ void CounterMargin::update(const Results& results, int pass, const std::string& 
      : is_shared(site.action) ? line.shared
                               : line.branch) += at_site;
   }
-  const auto traits =
-      ptx::traits_of(job.programs.at(job.launches[pass].program), job.signature(pass));
+  const auto traits = ptx::traits_of(job.plan.programs.at(job.plan.launches[pass].program),
+                                     job.plan.signature(pass));
   for (const Place place : traits->selects) lines_.insert({line_of(place), {.is_select = true}});
 }
 
@@ -105,7 +105,7 @@ std::vector<LineMark> marks_of(const Results& results, const std::string& path,
   const Job* job = results.wanted.get();
   if (results.job_error || job == nullptr || job->setup.kernel.path != path) return marks;
 
-  const Program& program = *job->programs.front();
+  const Program& program = *job->plan.programs.front();
   const auto checked = std::ranges::find(program.files, file, &SourceFile::name);
   const LineShift shift(checked != program.files.end() ? checked->text : text, text);
   const auto add_findings = [&](const std::vector<Finding>& all, bool is_fault) {

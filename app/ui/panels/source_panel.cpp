@@ -71,7 +71,7 @@ class SourcePanel final : public SidePanel {
     if (job != nullptr && job->setup.kernel.path != path_) job = nullptr;
     // A filter's own later pass has a program of its own.
     const Program* program =
-        job == nullptr ? nullptr : &job->program(job->is_users() ? 0 : bench.pass());
+        job == nullptr ? nullptr : &job->plan.program(job->setup.has_kernel() ? 0 : bench.pass());
     if (program == nullptr || file_ >= std::ssize(program->files)) file_ = 0;
     draw_pages(bench, program);
     if (job != nullptr) draw_pass_choice(bench);
@@ -91,7 +91,7 @@ class SourcePanel final : public SidePanel {
                                  : draw_page(bench, "host", host_program(*job), false);
     } else if (page == SourcePage::Ptx) {
       reader_for(program->ptx).draw("reader", ImGui::GetContentRegionAvail().y);
-    } else if (const SourceFile& file = program->files[file_]; job->is_users()) {
+    } else if (const SourceFile& file = program->files[file_]; job->origin.variant == nullptr) {
       draw_file(bench, reader_for(file.text), file.name, file.text);
     } else {
       draw_built_in(bench, *job, file);
@@ -201,7 +201,7 @@ class SourcePanel final : public SidePanel {
     counters_.draw_heading();
     const bool has_launch = !bench.hides(Topic::Launch);
     draw_page(bench, file.name, file.text, true,
-              has_launch ? job.texts.at(bench.pass()).host_code : "");
+              has_launch ? job.plan.texts.at(bench.pass()).host_code : "");
   }
 
   /// Without its `//@` lines, as a page to teach from.

@@ -10,7 +10,7 @@ namespace wg {
 namespace {
 
 void draw_cell(Workbench& bench, const Box& cell, const SweepRow& row, const SweepRow* fastest) {
-  const Dim3 block = row.job->block;
+  const Dim3 block = row.job->plan.block;
   std::string help = to_text(block) + ": " + (row.skipped.empty() ? "not in yet" : row.skipped);
   if (row.time.samples == 0) {
     fill(cell, colours().raised, px(2));
@@ -23,13 +23,13 @@ void draw_cell(Workbench& bench, const Box& cell, const SweepRow& row, const Swe
     help = to_text(block) + ": " + time_text(row) + ". " +
            (row.estimate ? row.estimate->reason + ". " : "") + "A click applies it";
   }
-  if (block == bench.results().wanted->block) outline(cell, colours().text, 2);
+  if (block == bench.results().wanted->plan.block) outline(cell, colours().text, 2);
   ImGui::SetCursorScreenPos(cell.min());
   const std::string id = "shape:" + to_text(block);
   if (ImGui::InvisibleButton(id.c_str(),
                              {std::max(cell.width(), 1.0F), std::max(cell.height(), 1.0F)})) {
     bench.scene.setup.block = block;
-    if (!row.job->is_users()) choose_variant(bench.scene.setup, row.job->name());
+    choose_variant_of(*row.job, bench.scene.setup);
   }
   finish_control(id, help);
 }
@@ -39,9 +39,9 @@ void draw_flat_sweep(const SweepResult& result, Dim3 current) {
   rows.reserve(result.rows.size());
   for (const SweepRow& row : result.rows) {
     rows.push_back(
-        {std::to_string(row.job->block.x), row.time.median_ms,
+        {std::to_string(row.job->plan.block.x), row.time.median_ms,
          row.time.samples > 0 ? time_text(row) : "",
-         row.job->block == current ? origin_colour(result, colours().accent) : colours().dim});
+         row.job->plan.block == current ? origin_colour(result, colours().accent) : colours().dim});
   }
   bars(rows, rows.size() <= 6);
 }
@@ -54,8 +54,8 @@ class SweepPanel final : public SidePanel {
     ImGui::AlignTextToFramePadding();
     text("Block shapes", Font::Strong);
     const Job& job = *bench.results().wanted;
-    if (job.is_users() && job.block_is_fixed)
-      return paragraph("The file fixes this kernel's block.");
+    if (job.origin.variant == nullptr && job.plan.block_is_fixed)
+      return paragraph(job.why_block_is_fixed());
     const SweepResult* result = draw_sweep_header(bench, bench.session.block_sweep(), "sweep");
     if (result == nullptr) return;
     const SweepRow* fastest = fastest_row(*result);
@@ -63,7 +63,7 @@ class SweepPanel final : public SidePanel {
         result->rows.front().job->name() +
         ": each time over the fastest. Block x runs across and y down; a click applies a shape.");
     const auto count = static_cast<float>(sweep_sides.size());
-    const bool is_flat = result->rows.front().job->block_dimensions == 1;
+    const bool is_flat = result->rows.front().job->plan.block_dimensions == 1;
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const float side = std::min(room.x - px(34), std::max(room.y - px(70), px(280))) / count;
     const Box box = reserve(px(18) + (is_flat ? 1 : count) * std::max(side, 1.0F));
@@ -84,11 +84,11 @@ class SweepPanel final : public SidePanel {
                 colours().dim, {1, 0.5F});
     }
     for (const SweepRow& row : result->rows)
-      draw_cell(bench, cell_at(row.job->block), row, fastest);
+      draw_cell(bench, cell_at(row.job->plan.block), row, fastest);
     ImGui::SetCursorScreenPos(after);
-    if (is_flat) draw_flat_sweep(*result, job.block);
+    if (is_flat) draw_flat_sweep(*result, job.plan.block);
     const auto summary = [](const SweepRow* row) {
-      return row != nullptr ? to_text(row->job->block) + ", " + time_text(*row) : "…";
+      return row != nullptr ? to_text(row->job->plan.block) + ", " + time_text(*row) : "…";
     };
     fact("Fastest", summary(fastest));
     fact("Slowest", summary(slowest_row(*result)));

@@ -28,16 +28,13 @@ class VariantsPanel final : public SidePanel {
                                  : "skipped",
            job.name() == current ? origin_colour(*result, colours().accent) : colours().dim,
            row.skipped.empty()
-               ? (job.is_users() ? "" : job.variant->idea + ". ") +
+               ? (job.origin.variant == nullptr ? "" : job.origin.variant->idea + ". ") +
                      (row.estimate ? row.estimate->reason + ". " : "") + "A click applies it"
                : row.skipped});
     }
     if (const auto clicked =
             bars(rows, ImGui::GetContentRegionAvail().y > px(340) && rows.size() <= 5)) {
-      const Job& job = *result->rows[*clicked].job;
-      Setup& setup = bench.scene.setup;
-      job.is_users() ? void(setup.kernel.overrides = job.setup.kernel.overrides)
-                     : choose_variant(setup, job.name());
+      choose_variant_of(*result->rows[*clicked].job, bench.scene.setup);
     }
     for (const SweepRow& row : result->rows) {
       if (!row.skipped.empty()) remark("Skipped: " + row.skipped);

@@ -19,7 +19,7 @@ constexpr const char* pending = "…";
 
 void add_launch(Figures& figures, const Results& results) {
   const Job* job = results.job();
-  const Launch launch = job != nullptr ? job->launches.back() : Launch{};
+  const Launch launch = job != nullptr ? job->plan.launches.back() : Launch{};
   const auto add = [&](const char* name, const std::string& value) {
     figures[name] = job != nullptr ? value : pending;
   };
@@ -148,7 +148,7 @@ void add_sweeps(Figures& figures, const Workbench& bench) {
   const auto add = [&](const char* name, const SweepRow* (*pick)(const SweepResult&)) {
     const SweepRow* row = sweep != nullptr && sweep->finished ? pick(*sweep) : nullptr;
     figures[name] = row == nullptr ? missing(slot)
-                                   : (sweeps ? to_text(row->job->block) : row->job->name()) +
+                                   : (sweeps ? to_text(row->job->plan.block) : row->job->name()) +
                                          (row->estimate ? " at about " : " at ") +
                                          duration_text(row->time.median_ms) +
                                          (row->estimate     ? estimated_mark(*sweep->estimated_for)
@@ -196,7 +196,8 @@ Figures all_figures(const Workbench& bench) {
   add_inspection(figures, results.inspection.get());
   add_occupancy(figures, bench.residency());
   const DamageCounts damage = results.check ? results.check->damage : DamageCounts{};
-  const bool is_checked = results.check || (results.wanted && results.wanted->is_sound_variant());
+  const bool is_checked =
+      results.check || (results.wanted && results.wanted->reference() != nullptr);
   figures["damaged"] = is_checked ? grouped(std::reduce(damage.begin(), damage.end())) : pending;
   // Between two steps, the results are still those of the one before.
   if (!results.is_current) {

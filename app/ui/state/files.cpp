@@ -80,7 +80,7 @@ std::string why_no_result(const Workbench& bench) {
   if (bench.shows_stand_in()) return "the scene's own picture could not be opened";
   if (!results.has_picture || results.is_current) return {};
   if (results.job_error) return "the kernel cannot run, so there is no result";
-  return results.wanted && !results.wanted->refusal.empty()
+  return results.wanted && !results.wanted->plan.refusal.empty()
              ? "the launch was refused, so there is no result"
              : "the launch has not run, so there is no result";
 }
@@ -225,7 +225,9 @@ std::optional<std::string> take_result_to_save(Workbench& bench) {
   }
   const Results& results = bench.results();
   // A mistake's picture is finished by its check, which marks the damage.
-  if (!results.has_picture || (results.job()->is_mistake() && !results.settled)) return {};
+  if (!results.has_picture ||
+      (results.job()->origin.kind == Origin::Kind::Mistake && !results.settled))
+    return {};
   return std::exchange(path, {});
 }
 

@@ -29,12 +29,12 @@ void copy_built_in(Workbench& bench) {
 
 Overrides choices_of(const Setup& setup, const Job& job) {
   Overrides lines = setup.kernel.overrides;
-  for (const Binding& binding : job.bindings) {
+  for (const Binding& binding : job.plan.bindings) {
     if (binding.is_guessed && binding.key.starts_with("arg "))
       lines.emplace(binding.key, binding.value);
   }
-  const LaunchText& launch = job.texts.front();
-  const bool is_one_launch = std::ranges::count(job.launches, 0, &Launch::program) == 1;
+  const LaunchText& launch = job.plan.texts.front();
+  const bool is_one_launch = std::ranges::count(job.plan.launches, 0, &Launch::program) == 1;
   if (is_one_launch || setup.block) lines["block"] = launch.block;
   if (is_one_launch) lines.emplace("blocks", launch.blocks);
   return lines;
@@ -43,9 +43,10 @@ Overrides choices_of(const Setup& setup, const Job& job) {
 std::vector<std::string> includes_of(const Workbench& bench) {
   const Job* job = bench.results().wanted.get();
   std::vector<std::string> paths;
-  if (job == nullptr || !job->is_users()) return paths;
-  const std::vector<SourceFile>& files = job->programs.front()->files;
-  for (std::size_t i = 1; i < files.size(); ++i) paths.push_back(job->file->folder / files[i].name);
+  if (job == nullptr || job->origin.kind != Origin::Kind::UsersFile) return paths;
+  const std::vector<SourceFile>& files = job->plan.programs.front()->files;
+  for (std::size_t i = 1; i < files.size(); ++i)
+    paths.push_back(job->origin.file->folder / files[i].name);
   return paths;
 }
 

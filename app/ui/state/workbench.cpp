@@ -13,7 +13,7 @@ SidePanel* Workbench::open_panel() const {
 }
 
 void Workbench::go_to_thread(int pass, ThreadPlace thread) {
-  if (results().wanted->passes() > 1) scene.view.pass = pass + 1;
+  if (results().wanted->plan.passes() > 1) scene.view.pass = pass + 1;
   sought = {thread, results().wanted};
 }
 

@@ -21,7 +21,7 @@ bool inline_slider(const char* id, const char* format, const char* help, int& va
 
 void draw_block_choice(Workbench& bench) {
   View& view = bench.scene.view;
-  const Dim3 grid = bench.results().job()->launches.at(bench.pass()).grid;
+  const Dim3 grid = bench.results().job()->plan.launches.at(bench.pass()).grid;
   const auto& stepping = stepper_of(bench).stepping;
   Index3 block = view.pixel && stepping ? stepping->block : chosen_block(view, grid);
   const auto side = [](const char* id, const char* format, int& index, int count) {
@@ -117,7 +117,7 @@ void draw_track(Workbench& bench) {
 
 std::string why_no_steps(const Workbench& bench) {
   const Job* job = bench.results().job();
-  if (job != nullptr && !job->refusal.empty()) return "No block starts. " + job->refusal;
+  if (job != nullptr && !job->plan.refusal.empty()) return "No block starts. " + job->plan.refusal;
   const auto& stepping = stepper_of(bench).stepping;
   return stepping ? "This kernel cannot be stepped. " + stepping->problem : "Running the block…";
 }

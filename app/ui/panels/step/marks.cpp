@@ -10,7 +10,7 @@ namespace {
 template <class Visit>
 void for_each_patch(const Job& job, const steps::Array& array, std::span<const steps::CellRun> runs,
                     Visit visit) {
-  if (array.buffer != job.result && !is_on_canvas(job, array)) return;
+  if (array.buffer != job.plan.result && !is_on_canvas(job, array)) return;
   const std::int64_t columns = array.columns > 0 ? array.columns : array.cells;
   for_each_row(runs, columns, [&](std::int64_t row, std::int64_t column, std::int64_t count) {
     const std::int64_t cell = row * columns + column;

@@ -116,7 +116,7 @@ bool click_stepper(Workbench& bench, bool forwards) {
 void open_stepper(Workbench& bench, int pass, ThreadPlace thread, int line) {
   const Index3 block = thread.block;
   View& view = bench.scene.view;
-  const Dim3 threads = bench.results().wanted->launches.at(pass).block;
+  const Dim3 threads = bench.results().wanted->plan.launches.at(pass).block;
   view.panel = Panel::Step;
   view.pass = pass + 1;
   view.pixel.reset();
