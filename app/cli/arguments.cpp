@@ -6,11 +6,11 @@
 
 #include "cli/scene_flags.hpp"
 #include "cli/submissions.hpp"
+#include "core/spelling.hpp"
 #include "filters/registry.hpp"
 #include "model/cards.hpp"
 #include "scene/fields.hpp"
 #include "scene/paths.hpp"
-#include "scene/spelling.hpp"
 #include "scene/values.hpp"
 
 namespace wg {

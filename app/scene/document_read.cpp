@@ -6,12 +6,12 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "core/spelling.hpp"
 #include "model/cards.hpp"
 #include "scene/document.hpp"
 #include "scene/fields.hpp"
 #include "scene/json_parse.hpp"
 #include "scene/paths.hpp"
-#include "scene/spelling.hpp"
 #include "scene/values.hpp"
 
 namespace wg {

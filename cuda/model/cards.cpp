@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "core/embedded_file.hpp"
+#include "core/spelling.hpp"
 #include "core/text.hpp"
 
 namespace wg {
@@ -68,16 +69,9 @@ std::vector<Card> make_known_cards() {
   return cards;
 }
 
-/// "rtx4090" for "RTX 4090".
-std::string squeezed(const std::string& name) {
-  std::string text = lower_case(name);
-  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
-  return text;
-}
-
 /// "h100" for "H100 SXM".
 std::string short_name(const Card& card) {
-  return squeezed(card.name.substr(0, card.name.find_last_of("0123456789") + 1));
+  return bare_letters(card.name.substr(0, card.name.find_last_of("0123456789") + 1));
 }
 
 Card read_card_file(const std::string& path) {
@@ -114,14 +108,15 @@ bool is_card_path(const std::string& name) {
 Card find_card(const std::string& name) {
   if (is_card_path(name)) return read_card_file(name);
   for (const Card& card : known_cards()) {
-    if (squeezed(name) == squeezed(card.name) || squeezed(name) == short_name(card)) return card;
+    if (bare_letters(name) == bare_letters(card.name) || bare_letters(name) == short_name(card))
+      return card;
   }
   throw CardError(fmt::format("there is no card \"{}\"; use {}", name, card_choices()));
 }
 
 bool is_model_of(const Card& card, const std::string& gpu_name) {
   return !short_name(card).empty() &&
-         squeezed(gpu_name).find(short_name(card)) != std::string::npos;
+         bare_letters(gpu_name).find(short_name(card)) != std::string::npos;
 }
 
 Card with_rates(Card card) {

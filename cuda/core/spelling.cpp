@@ -1,4 +1,4 @@
-#include "scene/spelling.hpp"
+#include "core/spelling.hpp"
 
 #include <algorithm>
 
@@ -6,13 +6,6 @@
 
 namespace wg {
 namespace {
-
-std::string bare_letters(std::string_view name) {
-  std::string letters = lower_case(std::string(name));
-  std::erase_if(letters,
-                [](char letter) { return letter == '-' || letter == '_' || letter == ' '; });
-  return letters;
-}
 
 /// Letters added, dropped, changed or swapped with a neighbour.
 std::size_t edits_between(const std::string& a, const std::string& b) {
@@ -32,6 +25,13 @@ std::size_t edits_between(const std::string& a, const std::string& b) {
 }
 
 }  // namespace
+
+std::string bare_letters(std::string_view name) {
+  std::string letters = lower_case(std::string(name));
+  std::erase_if(letters,
+                [](char letter) { return letter == '-' || letter == '_' || letter == ' '; });
+  return letters;
+}
 
 std::string_view nearest_name(std::string_view word, std::span<const std::string_view> names) {
   constexpr std::size_t longest = 40;
