@@ -3,14 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "compile/text/lexeme.hpp"
 #include "ui/editor/letters.hpp"
 
 namespace wg {
 namespace {
-
-bool is_decimal_digit(char byte) {
-  return byte >= '0' && byte <= '9';
-}
 
 /// "float4", "uchar3".
 bool is_vector_type(std::string_view word) {
@@ -93,52 +90,45 @@ Syntax syntax_of_word(std::string_view word) {
   return keywords.contains(word) || is_vector_type(word) ? Syntax::Keyword : Syntax::Plain;
 }
 
-std::size_t word_end(std::string_view code, std::size_t at) {
-  while (at < code.size() && is_word_byte(code[at])) ++at;
-  return at;
-}
-
-/// As the preprocessor reads one: "1'000", "1.5e-3f".
-std::size_t number_bytes(std::string_view code) {
-  std::size_t at = 1;
-  for (; at < code.size(); ++at) {
-    const bool signs_exponent = (code[at] == '-' || code[at] == '+') &&
-                                std::string_view("eEpP").find(code[at - 1]) != code.npos;
-    if (!is_word_byte(code[at]) && code[at] != '.' && code[at] != '\'' && !signs_exponent) break;
+Syntax syntax_of(const Lexeme& lexeme) {
+  switch (lexeme.kind) {
+    case Lexeme::Kind::Name:
+      return syntax_of_word(lexeme.text);
+    case Lexeme::Kind::Number:
+      return Syntax::Number;
+    case Lexeme::Kind::Quoted:
+    case Lexeme::Kind::RawString:
+      return Syntax::String;
+    case Lexeme::Kind::LineComment:
+    case Lexeme::Kind::BlockComment:
+      return Syntax::Comment;
+    default:
+      return Syntax::Plain;
   }
-  return at;
-}
-
-std::size_t quoted_bytes(std::string_view code, char closing) {
-  std::size_t at = 1;
-  while (at < code.size() && code[at] != closing) at += code[at] == '\\' ? 2 : 1;
-  return std::min(at + 1, code.size());
 }
 
 /// The span that `code` starts with. `before` is the last span of its line that is not blank.
 SyntaxSpan first_span(std::string_view code, std::string_view before, OpenSyntax& open) {
-  const char first = code.front();
-  if (open == OpenSyntax::BlockComment || code.starts_with("/*")) {
-    const std::size_t end = code.find("*/", open == OpenSyntax::BlockComment ? 0 : 2);
-    open = end == code.npos ? OpenSyntax::BlockComment : OpenSyntax::Nothing;
+  if (open == OpenSyntax::LineComment) return {code, Syntax::Comment};
+  if (open == OpenSyntax::BlockComment) {
+    const std::size_t end = code.find("*/");
+    if (end != code.npos) open = OpenSyntax::Nothing;
     return {code.substr(0, end == code.npos ? end : end + 2), Syntax::Comment};
   }
-  if (open == OpenSyntax::LineComment || code.starts_with("//")) {
-    open = OpenSyntax::LineComment;
-    return {code, before.empty() && code.starts_with("//@") ? Syntax::Directive : Syntax::Comment};
+  if (code.front() == '#' && before.empty()) {
+    std::size_t end = 1 + indent_of(code.substr(1)).size();
+    if (end < code.size() && is_word_byte(code[end]))
+      end += first_lexeme(code.substr(end)).text.size();
+    return {code.substr(0, end), Syntax::Preprocessor};
   }
-  if (first == '#' && before.empty()) {
-    return {code.substr(0, word_end(code, 1 + indent_of(code.substr(1)).size())),
-            Syntax::Preprocessor};
-  }
-  const bool names_header = first == '<' && before.starts_with('#') && before.ends_with("include");
-  if (first == '"' || first == '\'' || names_header)
-    return {code.substr(0, quoted_bytes(code, names_header ? '>' : first)), Syntax::String};
-  if (is_decimal_digit(first) || (first == '.' && code.size() > 1 && is_decimal_digit(code[1])))
-    return {code.substr(0, number_bytes(code)), Syntax::Number};
-  if (!is_word_byte(first)) return {code.substr(0, 1), Syntax::Plain};
-  const std::string_view word = code.substr(0, word_end(code, 0));
-  return {word, syntax_of_word(word)};
+  if (code.front() == '<' && before.starts_with('#') && before.ends_with("include"))
+    return {code.substr(0, std::min(code.find('>'), code.size() - 1) + 1), Syntax::String};
+  const Lexeme lexeme = first_lexeme(code);
+  if (lexeme.kind == Lexeme::Kind::LineComment) open = OpenSyntax::LineComment;
+  if (lexeme.kind == Lexeme::Kind::BlockComment && !lexeme.is_closed)
+    open = OpenSyntax::BlockComment;
+  const bool is_directive = before.empty() && code.starts_with("//@");
+  return {lexeme.text, is_directive ? Syntax::Directive : syntax_of(lexeme)};
 }
 
 }  // namespace

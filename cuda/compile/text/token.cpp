@@ -1,22 +1,31 @@
 #include "compile/text/token.hpp"
 
 #include "compile/compile.hpp"
+#include "compile/text/lexeme.hpp"
 
 namespace wg {
 namespace {
 
-bool is_digit(char letter) {
-  return letter >= '0' && letter <= '9';
+/// Empty for spaces and comments.
+std::optional<Token::Kind> token_kind_of(Lexeme::Kind kind) {
+  switch (kind) {
+    case Lexeme::Kind::Name:
+      return Token::Kind::Name;
+    case Lexeme::Kind::Number:
+      return Token::Kind::Number;
+    case Lexeme::Kind::Quoted:
+    case Lexeme::Kind::RawString:
+      return Token::Kind::Literal;
+    case Lexeme::Kind::Symbol:
+      return Token::Kind::Symbol;
+    default:
+      return {};
+  }
 }
 
-bool is_name_letter(char letter) {
-  return is_digit(letter) || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
-         letter == '_' || letter == '$' || static_cast<unsigned char>(letter) >= 0x80;
-}
-
-class Lexer {
+class Tokenizer {
  public:
-  Lexer(const SourceFile& file, int file_index) : name_(file.name) {
+  Tokenizer(const SourceFile& file, int file_index) : name_(file.name) {
     const std::string& raw = file.text;
     Place place{file_index, 1, 1};
     for (std::size_t i = 0; i < raw.size(); ++i) {
@@ -37,11 +46,12 @@ class Lexer {
     Tokens tokens;
     bool in_directive = false;
     for (std::size_t last_end = std::string::npos; at_ < text_.size();) {
-      if (peek() == '\n') in_directive = false;
-      if (skip_space()) continue;
       const std::size_t start = at_;
-      const Token::Kind kind = skip_token();
-      Token token{text_.substr(start, at_ - start), places_[start], kind};
+      const Lexeme lexeme = next_lexeme();
+      if (lexeme.text == "\n") in_directive = false;
+      const std::optional<Token::Kind> kind = token_kind_of(lexeme.kind);
+      if (!kind) continue;
+      Token token{std::string(lexeme.text), places_[start], *kind};
       token.spaced = start != last_end;
       last_end = at_;
       if (token == "%:") token.text = "#";
@@ -59,10 +69,6 @@ class Lexer {
   }
 
  private:
-  char peek(std::size_t ahead = 0) const {
-    return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\n';
-  }
-
   /// No line of a raw string may pass for a directive, however the compiler reads it.
   static void defuse(std::string& text) {
     for (std::size_t i = 0; i < text.size(); ++i) {
@@ -70,79 +76,20 @@ class Lexer {
     }
   }
 
-  std::size_t end_of(std::string_view closer, std::size_t from, const std::string& what) const {
-    const std::size_t end = text_.find(closer, from);
-    if (end != std::string::npos) return end + closer.size();
-    throw KernelError({{.file = name_,
-                        .line = places_[at_].line,
-                        .column = places_[at_].column,
-                        .message = "this " + what + " is never closed"}});
-  }
-
-  bool skip_space() {
-    if (peek() == ' ' || peek() == '\n') {
-      ++at_;
-    } else if (peek() == '/' && peek(1) == '/') {
-      while (peek() != '\n') ++at_;
-    } else if (peek() == '/' && peek(1) == '*') {
-      at_ = end_of("*/", at_ + 2, "comment");
-    } else {
-      return false;
+  Lexeme next_lexeme() {
+    Lexeme lexeme = first_lexeme(std::string_view(text_).substr(at_));
+    if (!lexeme.is_closed && lexeme.kind != Lexeme::Kind::Quoted) {
+      const std::string what = lexeme.kind == Lexeme::Kind::RawString ? "raw string" : "comment";
+      throw KernelError({{.file = name_,
+                          .line = places_[at_].line,
+                          .column = places_[at_].column,
+                          .message = "this " + what + " is never closed"}});
     }
-    return true;
-  }
-
-  Token::Kind skip_token() {
-    if (is_digit(peek()) || (peek() == '.' && is_digit(peek(1)))) return skip_number();
-    if (is_name_letter(peek())) return skip_name();
-    if (peek() == '"' || peek() == '\'') return skip_quoted();
-    for (const std::string_view symbol :
-         {"...", "::", "##", "%:", "->", "<<", ">>", "<=", ">=", "==", "!=", "&&",
-          "||",  "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}) {
-      if (peek() == symbol[0] && text_.compare(at_, symbol.size(), symbol) == 0) {
-        at_ += symbol.size() - 1;
-        break;
-      }
-    }
-    ++at_;
-    return Token::Kind::Symbol;
-  }
-
-  Token::Kind skip_number() {
-    for (++at_;; ++at_) {
-      const char before = static_cast<char>(text_[at_ - 1] | 0x20);
-      const bool is_sign = (peek() == '+' || peek() == '-') && (before == 'e' || before == 'p');
-      const bool is_separator = peek() == '\'' && is_name_letter(peek(1));
-      if (!is_name_letter(peek()) && peek() != '.' && !is_sign && !is_separator) break;
-    }
-    return Token::Kind::Number;
-  }
-
-  Token::Kind skip_name() {
-    const std::size_t start = at_;
-    while (is_name_letter(peek())) ++at_;
-    if (peek() != '"') return Token::Kind::Name;
-    const Token prefix{text_.substr(start, at_ - start)};
-    const std::string delimiter = text_.substr(at_ + 1, 17);
-    const std::size_t length = delimiter.find_first_of("() \\\n");
-    if (!prefix.is_any({"R", "LR", "uR", "UR", "u8R"}) || length == std::string::npos ||
-        delimiter[length] != '(') {
-      return Token::Kind::Name;
-    }
-    at_ = end_of(")" + delimiter.substr(0, length) + '"', at_ + length + 2, "raw string");
-    return Token::Kind::Literal;
-  }
-
-  /// One that is not closed, such as an apostrophe in skipped text, takes the rest of its line.
-  Token::Kind skip_quoted() {
-    const char quote = text_[at_++];
-    while (peek() != '\n') {
-      const char letter = text_[at_++];
-      if (letter == quote) return Token::Kind::Literal;
-      if (letter == '\\' && peek() != '\n') ++at_;
-    }
-    while (text_[at_ - 1] == '\\' || text_[at_ - 1] == ' ') --at_;
-    return Token::Kind::Literal;
+    // An open quote, such as an apostrophe in skipped text, must not join its line to the next.
+    if (!lexeme.is_closed)
+      lexeme.text = lexeme.text.substr(0, lexeme.text.find_last_not_of("\\ ") + 1);
+    at_ += lexeme.text.size();
+    return lexeme;
   }
 
   std::string name_;
@@ -154,7 +101,7 @@ class Lexer {
 }  // namespace
 
 Tokens tokens_of(const SourceFile& file, int file_index) {
-  return Lexer(file, file_index).run();
+  return Tokenizer(file, file_index).run();
 }
 
 std::string spelling_of(TokenSpan tokens) {
