@@ -61,10 +61,10 @@ std::vector<Defines> precompiled_defines(const SourceFile& file) {
 
 int least_arch(std::string_view text) {
   constexpr std::string_view key = "//@ needs-arch:";
-  const std::size_t at = text.find(key);
   int arch = 0;
-  if (at != std::string_view::npos)
-    std::istringstream(std::string(text.substr(at + key.size(), 8))) >> arch;
+  for (const std::string_view line : lines_of(text)) {
+    if (line.starts_with(key)) std::istringstream(std::string(line.substr(key.size()))) >> arch;
+  }
   return arch;
 }
 

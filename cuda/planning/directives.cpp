@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 
 #include "compile/source_file.hpp"
 #include "core/text.hpp"
@@ -97,6 +98,11 @@ class LineReader {
       read_define(line.name, read_number(line.value));
     } else if (line.key == "arg") {
       read_argument(line.name, read_arg(line.value));
+    } else if (line.key == "needs-arch") {
+      const auto [end, error] =
+          std::from_chars(line.value.begin(), line.value.end(), directives_.least_arch);
+      if (error != std::errc() || end != line.value.end())
+        throw LineError("write a whole number, such as 80 for compute capability 8.0");
     } else if (line.key == "draw" && line.value != "heat-map") {
       throw LineError("use heat-map, or leave the line out");
     } else {

@@ -36,6 +36,7 @@ struct Directives {
   LaunchLines all;  ///< for a kernel that has none of its own
   std::vector<KernelLines> kernels;
   std::optional<Extent> size;
+  int least_arch = 0;  ///< 80 where older cards than compute capability 8.0 refuse it
   std::map<std::string, Stated<NumberValue>> defines;
   std::map<std::string, Stated<ArgValue>> args;
   /// The lines that hold plain text, by key: "expect", "filter", "idea" and so on.

@@ -6,12 +6,12 @@
 #include <cctype>
 
 #include "compile/built_in.hpp"
-#include "compile/built_in_request.hpp"
 #include "core/text.hpp"
 #include "model/cards.hpp"
 #include "model/limits.hpp"
 #include "planning/binder.hpp"
 #include "planning/dry_run.hpp"
+#include "planning/opt_in.hpp"
 #include "planning/scope.hpp"
 
 namespace wg {
@@ -97,22 +97,24 @@ const Signature& kernel_named(const Draft& draft, const Stated<std::string>& nam
 std::string refusal_of(const KernelPlan& plan, const Draft& draft) {
   const KernelFile& file = draft.file;
   const Card& card = draft.planning.card != nullptr ? *draft.planning.card : known_cards().front();
-  const int needed = least_arch(file.source.text);
+  const int needed = file.directives.least_arch;
   if (draft.planning.card != nullptr && card.arch() < needed) {
     return fmt::format("{} needs compute capability {}.{}, and the {} has {}.{}.", file.source.name,
                        needed / 10, needed % 10, card.name, card.major, card.minor);
   }
-  // A whole program opts in with its own host code.
-  const bool host_opts_in =
-      file.source.text.find("MaxDynamicSharedMemorySize") != std::string::npos;
   for (int pass = 0; pass < plan.passes(); ++pass) {
     const Launch& launch = plan.launches[pass];
     const Signature& kernel = plan.signature(pass);
     const int bound =
         ptx::module_of(plan.programs[launch.program])->find(kernel.symbol)->max_threads;
-    const Card* opted_in = host_opts_in || plan.texts[pass].opts_in ? &card : nullptr;
-    if (std::string why = refusal(launch, kernel.resources, bound, opted_in); !why.empty())
-      return why;
+    std::string why =
+        refusal(launch, kernel.resources, bound, plan.texts[pass].opts_in ? &card : nullptr);
+    // Reading the host code takes a while, so it is done only where it could matter.
+    if (!why.empty() && launch.shared_bytes > 0 && file.built_in.empty() &&
+        host_code_opts_in(plan.program(pass), kernel)) {
+      why = refusal(launch, kernel.resources, bound, &card);
+    }
+    if (!why.empty()) return why;
   }
   return {};
 }

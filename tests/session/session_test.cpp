@@ -269,8 +269,6 @@ TEST(SharedMemory, AKernelOptsInUpToItsCardsLimit) {
   const Card small = FakeDevice(ledger).card();
   EXPECT_EQ(job_with("65536 opt-in", small)->plan.refusal, "");
   EXPECT_THAT(job_with("65540 opt-in", small)->plan.refusal, HasSubstr("fake is 64 KiB"));
-  EXPECT_EQ(
-      job_with("65536\n#define ASK cudaFuncAttributeMaxDynamicSharedMemorySize")->plan.refusal, "");
 }
 
 TEST_F(SessionTest, ASlowLaunchWaitsForConsent) {
