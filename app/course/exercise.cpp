@@ -7,6 +7,7 @@
 #include "core/embedded_file.hpp"
 #include "core/text.hpp"
 #include "planning/kernel_file.hpp"
+#include "planning/skeleton.hpp"
 
 namespace wg {
 
@@ -16,17 +17,6 @@ namespace {
 
 constexpr std::size_t most_sizes = 16;
 
-/// A `//@` line's key, as in "arg radius", and its value. Both are empty for any other line.
-std::pair<std::string, std::string_view> key_and_value(std::string_view line) {
-  const std::size_t colon = line.find(':');
-  if (!is_directive(line) || colon == std::string_view::npos) return {};
-  const std::string_view key = trimmed(trimmed(line.substr(0, colon)).substr(3));
-  const std::size_t gap = std::min(key.find_first_of(" \t"), key.size());
-  const std::string name(trimmed(key.substr(gap)));
-  return {lower_case(std::string(key.substr(0, gap))) + (name.empty() ? "" : " " + name),
-          trimmed(line.substr(colon + 1))};
-}
-
 bool shapes_launch(const std::string& key) {
   return key == "kernel" || key == "block" || key == "blocks" || key == "shared-bytes";
 }
@@ -34,57 +24,6 @@ bool shapes_launch(const std::string& key) {
 std::string_view before_comment(std::string_view text) {
   return text.substr(0, std::min(text.find("//"), text.find("/*")));
 }
-
-/// Says of each line in turn whether it is the answer's, the skeleton's or both's.
-class SkeletonBranches {
- public:
-  enum class Owner { Both, Answer, Skeleton, Neither };
-
-  /// Throws `LineError`.
-  Owner next(std::string_view line, int number) {
-    if (!trimmed(line).starts_with('#')) return owner_;
-    std::string test(before_comment(line));
-    std::erase_if(test,
-                  [](char letter) { return letter <= ' ' || letter == '(' || letter == ')'; });
-    if (test.starts_with("#if")) return open(test, number);
-    if (owner_ == Owner::Both) return owner_;
-    if (depth_ > 0) {
-      if (test == "#endif") --depth_;
-      return owner_;
-    }
-    if (test.starts_with("#elif")) throw LineError("after #ifdef SKELETON, use #else or #endif");
-    if (test != "#else" && test != "#endif") return owner_;
-    owner_ = test == "#endif"          ? Owner::Both
-             : owner_ == Owner::Answer ? Owner::Skeleton
-                                       : Owner::Answer;
-    return Owner::Neither;
-  }
-
-  bool is_open() const { return owner_ != Owner::Both; }
-  /// The line of the latest test of SKELETON; 0 before any.
-  int opened_at() const { return opened_at_; }
-
- private:
-  Owner open(const std::string& test, int number) {
-    const bool is_set =
-        test == "#ifdefSKELETON" || test == "#ifSKELETON" || test == "#ifdefinedSKELETON";
-    const bool is_unset =
-        test == "#ifndefSKELETON" || test == "#if!SKELETON" || test == "#if!definedSKELETON";
-    if (!is_set && !is_unset) {
-      if (is_open()) ++depth_;
-      return owner_;
-    }
-    if (is_open())
-      throw LineError("line " + std::to_string(opened_at_) + " still lacks its #endif");
-    owner_ = is_set ? Owner::Skeleton : Owner::Answer;
-    opened_at_ = number;
-    return Owner::Neither;
-  }
-
-  Owner owner_ = Owner::Both;
-  int depth_ = 0;  ///< of other tests inside ours
-  int opened_at_ = 0;
-};
 
 Budget read_budget(std::string_view text) {
   const std::size_t end = std::min(text.find_first_of(" \t<="), text.size());
@@ -181,32 +120,27 @@ std::string to_text(const Budget& budget) {
 }
 
 Exercise parse_exercise(const std::string& path, const std::string& text) {
-  using Owner = SkeletonBranches::Owner;
-  Exercise exercise{.name = std::filesystem::path(path).stem(), .answer = {path, ""}};
-  SkeletonBranches branches;
+  const SourceFile file{std::filesystem::path(path).filename(), text};
+  Exercise exercise{.name = std::filesystem::path(path).stem(),
+                    .answer = {path, answer_text(file)}};
+  const std::vector<LineOwner> owners = line_owners(file);
   ExerciseLines own_lines(exercise);
   int number = 0;
   for (const std::string_view line : lines_of(text)) {
     try {
-      const Owner owner = branches.next(line, ++number);
+      const LineOwner owner = owners[number++];
       const bool is_own = own_lines.take(line);
-      if (owner == Owner::Both || owner == Owner::Answer) exercise.answer.text->append(line);
-      exercise.answer.text->push_back('\n');
       const bool is_gap = trimmed(line).empty() &&
                           (exercise.skeleton.empty() || exercise.skeleton.ends_with("\n\n"));
-      if ((owner == Owner::Both || owner == Owner::Skeleton) && !is_own && !is_gap) {
+      if ((owner == LineOwner::Both || owner == LineOwner::Skeleton) && !is_own && !is_gap) {
         exercise.skeleton.append(line).push_back('\n');
       }
     } catch (const LineError& error) {
-      const std::string key = key_and_value(line).first;
-      throw KernelError(file_name_of(exercise), number,
-                        (key.empty() ? "" : key + ": ") + error.what());
+      throw KernelError(file.name, number, key_and_value(line).first + ": " + error.what());
     }
   }
-  if (branches.is_open()) {
-    throw KernelError(file_name_of(exercise), branches.opened_at(), "this #if has no #endif");
-  }
-  if (branches.opened_at() == 0) exercise.skeleton.clear();
+  if (!exercise.goal.empty()) refuse_leaks(file);
+  if (std::ranges::count(owners, LineOwner::Neither) == 0) exercise.skeleton.clear();
   if (exercise.title.empty()) exercise.title = exercise.name;
   return exercise;
 }
@@ -232,12 +166,9 @@ void require_skeleton(const Exercise& exercise) {
   }
 }
 
-bool sets_a_goal(const std::string& path) {
+bool is_exercise_file(const std::string& path) {
   try {
-    const SourceFile file = read_source_file(path);
-    return std::ranges::any_of(lines_of(file.text), [](std::string_view line) {
-      return key_and_value(line).first == "goal";
-    });
+    return sets_a_goal(read_source_file(path));
   } catch (const KernelError&) {
     return false;  // opening it as a kernel says why
   }
@@ -267,7 +198,7 @@ std::string text_to_grade(const Exercise& exercise, const SourceFile& submission
   const bool is_fixed = fixes_launch(exercise);
   bool has_launch = false;
   // A lecturer tries an exercise by handing in its own file.
-  const std::string own = *parse_exercise(submission.name, submission.text).answer.text;
+  const std::string own = answer_text(submission);
   std::string text;
   for (const std::string_view line : lines_of(own)) {
     const std::string key = key_and_value(line).first;

@@ -69,7 +69,7 @@ ExercisePtr find_exercise(const std::string& name);
 void require_skeleton(const Exercise& exercise);
 
 /// Whether the kernel file at `path` has a `goal` line. False where it cannot be read.
-bool sets_a_goal(const std::string& path);
+bool is_exercise_file(const std::string& path);
 
 /// In teaching order.
 const std::vector<ExercisePtr>& built_in_exercises();

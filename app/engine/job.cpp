@@ -3,10 +3,10 @@
 #include <atomic>
 
 #include "compile/source_file.hpp"
-#include "course/exercise.hpp"
 #include "engine/host.hpp"
 #include "engine/saved_launch.hpp"
 #include "filters/registry.hpp"
+#include "planning/skeleton.hpp"
 #include "scene/fields.hpp"
 #include "scene/values.hpp"
 
@@ -130,9 +130,7 @@ KernelFilePtr kernel_file_of(const Setup& setup, Purpose purpose) {
   SourceFile source = text ? source_from_bytes(path.filename(), *text) : read_source_file(path);
   std::ranges::replace(source.name, '"', '\'');  // NVRTC would write it into the PTX unescaped
   // An exercise runs as its answer, without the `//@` lines that only its skeleton has.
-  if (source.text.find("SKELETON") != std::string::npos && sets_a_goal(name)) {
-    source.text = *parse_exercise(name, source.text).answer.text;
-  }
+  if (sets_a_goal(source)) source.text = answer_text(source);
   return std::make_shared<KernelFile>(
       kernel_file(std::move(source), path.parent_path(), overrides));
 }

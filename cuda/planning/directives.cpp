@@ -227,4 +227,14 @@ std::pair<std::string, std::string> read_override(std::string_view text) {
   return {line.full_key(), std::string(line.value)};
 }
 
+std::pair<std::string, std::string_view> key_and_value(std::string_view line) {
+  const std::size_t colon = line.find(':');
+  if (!is_directive(line) || colon == std::string_view::npos) return {};
+  const std::string_view key = trimmed(trimmed(line.substr(0, colon)).substr(3));
+  const std::size_t gap = std::min(key.find_first_of(" \t"), key.size());
+  const std::string name(trimmed(key.substr(gap)));
+  return {lower_case(std::string(key.substr(0, gap))) + (name.empty() ? "" : " " + name),
+          trimmed(line.substr(colon + 1))};
+}
+
 }  // namespace wg

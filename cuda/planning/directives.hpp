@@ -60,4 +60,7 @@ std::pair<std::string, std::string> read_override(std::string_view text);
 /// Whether this line of a kernel file is a `//@` line.
 bool is_directive(std::string_view line);
 
+/// A `//@` line's key, as in "arg radius", and its value. Both are empty for any other line.
+std::pair<std::string, std::string_view> key_and_value(std::string_view line);
+
 }  // namespace wg

@@ -107,7 +107,7 @@ void leave_exercise(Workbench& bench) {
 }
 
 bool open_exercise_file(Workbench& bench, const std::string& path) {
-  if (!sets_a_goal(path)) return false;
+  if (!is_exercise_file(path)) return false;
   try {
     start_exercise(bench, find_exercise(path));
   } catch (const KernelError& error) {
