@@ -68,7 +68,9 @@ void Lexer::skip_word() {
 
 Token Lexer::take() {
   const Token taken = next_;
+  const std::size_t end_of_taken = position_;
   skip_blanks();
+  passed_ = text_.substr(end_of_taken, position_ - end_of_taken);
   if (position_ == text_.size()) {
     next_ = {};
     return taken;

@@ -30,6 +30,9 @@ class Lexer {
   bool at(Token::Kind kind) const { return next_.kind == kind; }
   bool at(std::string_view text) const { return next_.text == text && !at(Token::Kind::String); }
 
+  /// The blanks and comments between the last token taken and the next.
+  std::string_view passed() const { return passed_; }
+
   Token take();
   /// Takes the next token if it is `text`.
   bool accept(std::string_view text);
@@ -54,6 +57,7 @@ class Lexer {
   std::string_view text_;
   std::size_t position_ = 0;
   Token next_;
+  std::string_view passed_;
 };
 
 }  // namespace wg::ptx

@@ -1,7 +1,9 @@
 #include "ptx/line_table.hpp"
 
+#include <charconv>
 #include <filesystem>
 #include <limits>
+#include <utility>
 
 namespace wg::ptx {
 namespace {
@@ -19,6 +21,19 @@ Place take_place(Lexer& lexer) {
 
 std::string normal_path(std::string_view path) {
   return std::filesystem::path(path).lexically_normal().string();
+}
+
+/// Reads "path:line:column ] ]", where the column may be missing, and returns the path.
+std::string_view split_commented_place(std::string_view text, Place& place) {
+  text = text.substr(0, text.find(" ]"));
+  for (int field = 0; field < 2; ++field) {
+    const std::size_t colon = text.find_last_not_of("0123456789");
+    if (colon == std::string_view::npos || text[colon] != ':') break;
+    place.column = std::exchange(place.line, 0);
+    std::from_chars(text.data() + colon + 1, text.data() + text.size(), place.line);
+    text = text.substr(0, colon);
+  }
+  return text;
 }
 
 bool is_library_function(const Function& function) {
@@ -50,9 +65,30 @@ int LineTable::add(Place place, int inlined_at) {
   return latest_[place] = static_cast<int>(locs_.size()) - 1;
 }
 
+int LineTable::read_commented_callers(std::string_view comment) {
+  constexpr std::string_view mark = " @[ ";
+  comment = comment.substr(0, comment.find('\n'));
+  int caller = -1;
+  for (std::size_t at = comment.rfind(mark); at != std::string_view::npos;
+       at = comment.rfind(mark)) {
+    const std::string_view text = comment.substr(at + mark.size());
+    comment = comment.substr(0, at);
+    const auto [known, is_new] = commented_locs_.try_emplace({text, caller}, caller);
+    if (is_new) {
+      Place place;
+      const std::string_view path = split_commented_place(text, place);
+      const int number = -1 - static_cast<int>(commented_files_.size());
+      place.file = commented_files_.try_emplace(path, number).first->second;
+      known->second = add(place, caller);
+    }
+    caller = known->second;
+  }
+  return caller;
+}
+
 void LineTable::read_loc(Lexer& lexer) {
   const Place place = take_place(lexer);
-  int inlined_at = -1;
+  int inlined_at = read_commented_callers(lexer.passed());
   while (lexer.accept(",")) {
     if (lexer.accept("inlined_at")) {
       const Place caller = take_place(lexer);
@@ -82,6 +118,15 @@ std::map<int, int> LineTable::own_files(const std::vector<SourceFile>& files) co
     const std::string name = normal_path(files[i].name);
     for (const auto& [number, path] : paths_) {
       if (path == name || path == folder.value_or("") + name) own.emplace(number, i);
+    }
+  }
+  // A comment may leave out the folder that the compiler ran in.
+  for (const auto& [commented, commented_number] : commented_files_) {
+    std::string name = normal_path(commented);
+    while (name.starts_with("../")) name.erase(0, 3);
+    for (const auto& [number, path] : paths_) {
+      if (!own.contains(number) || (path != name && !path.ends_with("/" + name))) continue;
+      own.emplace(commented_number, own.at(number));
     }
   }
   return own;

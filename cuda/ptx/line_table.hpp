@@ -25,9 +25,14 @@ class LineTable {
   };
 
   int add(Place place, int inlined_at);
+  /// clang says where code was inlined only in a comment: `// a.h:3:1 @[ b.h:7:2 @[ c.cu:9:5 ] ]`.
+  /// Adds those callers, and returns the innermost; or -1.
+  int read_commented_callers(std::string_view comment);
   std::map<int, int> own_files(const std::vector<SourceFile>& files) const;
 
   std::map<int, std::string> paths_;
+  std::map<std::string_view, int> commented_files_;                 ///< these have negative numbers
+  std::map<std::pair<std::string_view, int>, int> commented_locs_;  ///< by text and caller
   std::vector<Loc> locs_;
   std::map<Place, int> latest_;
   std::vector<int> loc_of_instruction_;

@@ -84,6 +84,20 @@ TEST(PtxParser, GivesInlinedCodeTheInnermostPlaceOfTheProgramsOwn) {
   }
 }
 
+TEST(PtxParser, FindsWhereClangInlinedCodeInItsComments) {
+  const Module module = parse(R"(.entry k() {
+    .loc 1 2 3 // a.cu:2:3
+    first;
+    .loc 3 77 1 // /cuda/sum.h:77:1 @[ /cuda/sum.h:80 @[ ./sum.h:4:5 @[ a.cu:9:3 ] ] ]
+    inlined; }
+    .file 1 "/work/a.cu" .file 2 "/work/./sum.h" .file 3 "/cuda/sum.h")",
+                              {{"a.cu", ""}, {"sum.h", ""}});
+  const std::vector<Instruction>& code = module.find("k")->instructions;
+  EXPECT_EQ(code.at(0).place, (Place{0, 2, 3}));
+  EXPECT_EQ(code.at(1).place, (Place{1, 4, 5}));
+  EXPECT_EQ(code.at(1).outer_place, (Place{0, 9, 3}));
+}
+
 TEST(PtxParser, SaysWhatIsWrongAndWhere) {
   const auto refuses = [](const std::string& body, const char* problem) {
     EXPECT_THAT([&] { body_of(body); },
