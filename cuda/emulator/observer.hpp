@@ -87,6 +87,7 @@ struct RunFault {
   enum class Kind : std::uint8_t {
     OutOfBounds,  ///< also a null or wild pointer, for which `region` is null
     Misaligned,
+    Texture,  ///< a bad access to a texture or a surface; `text` says what the thread did
     Assert,
     Trap,
     Endless,   ///< past the block's budget of instructions, or of nested calls

@@ -22,6 +22,7 @@ bool parts_accesses(const Operation& operation) {
   for (const char* opcode : {"bar", "barrier", "membar", "fence", "call", "cp"}) {
     if (operation.is(opcode)) return true;
   }
+  if (gathers(instruction) || scatters(instruction)) return true;
   if (operation.is_atomic()) return space_of(instruction) != Space::Global;
   // These become several instructions, with a branch to a slow path.
   for (const char* opcode : {"div", "rem", "sqrt", "rcp"}) {

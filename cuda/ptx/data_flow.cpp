@@ -7,7 +7,8 @@ namespace wg::ptx {
 namespace {
 
 bool differs_by_lane(const Operation& operation) {
-  for (const char* opcode : {"atom", "shfl", "match", "elect", "ldmatrix", "mma", "wmma"}) {
+  for (const char* opcode :
+       {"atom", "shfl", "match", "elect", "ldmatrix", "movmatrix", "mma", "wmma"}) {
     if (operation.is(opcode)) return true;
   }
   if (operation.is("call")) return !operation.stores.empty();
@@ -99,6 +100,10 @@ std::vector<int> DataFlow::deciding_inputs(int operation) const {
   for (const Operand& operand : instruction.operands) {
     if (operand.kind != Operand::Kind::Address && instruction.opcode != "brx") continue;
     std::ranges::copy(inputs_of(operation, operand), std::back_inserter(nodes));
+  }
+  if (instruction.opcode == "wmma" && !instruction.has("mma") && instruction.operands.size() > 2) {
+    const Operand& stride = instruction.operands.back();
+    std::ranges::copy(inputs_of(operation, stride), std::back_inserter(nodes));
   }
   return nodes;
 }

@@ -149,6 +149,22 @@ std::vector<BasicBlock> basic_blocks(const Function& function) {
   return blocks;
 }
 
+bool uses_texture_unit(const Instruction& instruction) {
+  const std::string& opcode = instruction.opcode;
+  return opcode == "tex" || opcode == "tld4" || opcode == "suld" || opcode == "sust";
+}
+
+bool gathers(const Instruction& instruction) {
+  const std::string& opcode = instruction.opcode;
+  return opcode == "tex" || opcode == "tld4" || opcode == "suld" || opcode == "ldmatrix" ||
+         (opcode == "wmma" && instruction.has("load"));
+}
+
+bool scatters(const Instruction& instruction) {
+  const std::string& opcode = instruction.opcode;
+  return opcode == "sust" || opcode == "stmatrix" || (opcode == "wmma" && instruction.has("store"));
+}
+
 std::vector<int> registers_written(const Instruction& instruction) {
   std::vector<int> registers;
   collect_indices(std::span(instruction.operands).first(result_count(instruction)),

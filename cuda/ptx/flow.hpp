@@ -23,4 +23,11 @@ std::vector<BasicBlock> basic_blocks(const Function& function);
 std::vector<int> registers_written(const Instruction& instruction);
 std::vector<int> registers_read(const Instruction& instruction);
 
+/// It reads a texture, or reads or writes a surface.
+bool uses_texture_unit(const Instruction& instruction);
+/// A load that fills its registers from several accesses: a texture's fetch, or a matrix's load.
+bool gathers(const Instruction& instruction);
+/// A store of a matrix, or to a surface.
+bool scatters(const Instruction& instruction);
+
 }  // namespace wg::ptx

@@ -10,6 +10,8 @@ namespace wg::ptx {
 namespace {
 
 constexpr int max_nesting = 64;
+/// Four times the stack that a card gives each thread by default.
+constexpr std::int64_t alloca_bytes = 4096;
 
 /// The names that one pair of braces declares.
 struct Scope {
@@ -120,12 +122,21 @@ class BodyReader {
       instruction.suffixes.emplace_back(lexer_.take().text.substr(1));
     }
     instruction.operands = read_operands(";", 0);
+    if (instruction.opcode == "alloca") name_alloca_array(instruction);
     instruction.id = next_id_++;
     lines_.add_instruction();
     if (instruction.opcode == "bra" || instruction.opcode == "brx") {
       jumps_.emplace_back(function_.instructions.size(), scope_);
     }
     function_.instructions.push_back(std::move(instruction));
+  }
+
+  void name_alloca_array(Instruction& alloca) {
+    if (names_.insert(alloca_variable).second) {
+      function_.variables.push_back(
+          {.name = alloca_variable, .space = Space::Local, .bytes = alloca_bytes, .align = 16});
+    }
+    alloca.operands.push_back({.kind = Operand::Kind::Symbol, .name = alloca_variable});
   }
 
   void read_label(const std::string& name) {

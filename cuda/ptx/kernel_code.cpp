@@ -149,6 +149,7 @@ std::optional<Space> space_of(const Instruction& instruction, int address) {
                                                           {"const", Space::Constant},
                                                           {"local", Space::Local},
                                                           {"param", Space::Param}};
+  if (uses_texture_unit(instruction)) return Space::Global;
   for (const std::string& suffix : instruction.suffixes) {
     for (const auto& [name, space] : names) {
       if (suffix.starts_with(name) && address-- == 0) return space;

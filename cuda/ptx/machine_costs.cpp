@@ -85,6 +85,24 @@ MachineCost whole_cost(const Instruction& instruction) {
   return integer_cost(words);
 }
 
+/// For `mma`, and for `wmma.mma`, which is two or four of those.
+MachineCost tile_product_cost(const Instruction& instruction) {
+  const bool is_double = instruction.has("f64");
+  const float count = instruction.opcode == "mma" || is_double ? 1
+                      : instruction.has("tf32")                ? 4
+                                                               : 2;
+  if (is_double) return {.issued = 1, .doubles = 8};
+  // A tensor core takes about as long over one as the float units do over five instructions.
+  return {.issued = count, .floats = 5 * count, .chained = 8};
+}
+
+/// A matrix in global memory is moved a register or two at a time.
+MachineCost tile_transfer_cost(const Instruction& instruction) {
+  const bool is_one =
+      instruction.opcode != "wmma" || (instruction.has("shared") && instruction.has("f16"));
+  return is_one ? MachineCost{.issued = 1} : MachineCost{.issued = 6, .integer = 1};
+}
+
 MachineCost cost_alone(const Instruction& instruction) {
   const std::string& opcode = instruction.opcode;
   const std::string_view type = last_suffix(instruction);
@@ -103,8 +121,9 @@ MachineCost cost_alone(const Instruction& instruction) {
   if (opcode == "bra") return {.issued = instruction.guard ? 2 : 0.5F};
   if (is_any(opcode, {"ld", "ldu", "st", "atom", "red", "cp", "shfl", "bar", "barrier", "ret"}))
     return {.issued = 1};
-  // A tensor core takes about as long over it as the float units do over five instructions.
-  if (opcode == "mma") return {.issued = 1, .floats = 5, .chained = 8};
+  if (uses_texture_unit(instruction)) return {.issued = 1};
+  if (gathers(instruction) || scatters(instruction)) return tile_transfer_cost(instruction);
+  if (opcode == "mma" || opcode == "wmma") return tile_product_cost(instruction);
   if (opcode == "cvt") return conversion_cost(instruction);
   if (opcode == "selp") {  // often a predicate on the instruction before
     const float words = type.ends_with("64") ? 2 : 1;

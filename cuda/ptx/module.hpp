@@ -60,6 +60,10 @@ struct Register {
 /// Where the parser must make a name unique, it adds this and a number.
 constexpr char unique_mark = '#';
 
+/// A function that uses `alloca` gets a local array of this name, which is that instruction's last
+/// operand.
+constexpr const char* alloca_variable = "%alloca";
+
 /// A variable or a parameter. Names are unique within a function, also across its `{ }` scopes.
 struct Storage {
   std::string name;
@@ -67,7 +71,7 @@ struct Storage {
   std::int64_t bytes = 0;  ///< 0 for `extern __shared__`
   int align = 1;
   bool is_extern = false;
-  bool is_managed = false;  ///< `__managed__`: the host may use it too
+  bool is_managed = false;         ///< `__managed__`: the host may use it too
   std::vector<std::byte> initial;  ///< the first bytes; the rest are zeros
   /// Places in `initial` that hold the 8-byte address of a `Symbol`.
   std::vector<std::pair<std::int64_t, Operand>> addresses;

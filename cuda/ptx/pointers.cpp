@@ -10,6 +10,7 @@ using ObjectSet = std::vector<int>;  // sorted
 /// The operands that a pointer can pass through to the result: from `first` up to `end`.
 std::pair<std::size_t, std::size_t> carrying_operands(const Operation& operation) {
   if (operation.is("mad")) return {3, 4};
+  if (operation.is("alloca")) return {2, 4};
   for (const char* opcode : {"mov", "cvta", "cvt", "shfl"}) {
     if (operation.is(opcode)) return {1, 2};
   }
@@ -79,7 +80,9 @@ class PointerFollower {
 
   ObjectSet reached(const Operation& operation, const Operand& address, int nth) {
     const std::optional<Space> space = space_of(*operation.instruction, nth);
-    ObjectSet objects = targets(operation.routine, address);
+    // A texture's address also has its coordinates, which point to nothing.
+    ObjectSet objects =
+        targets(operation.routine, address.parts.size() > 1 ? address.parts[0] : address);
     if (space) {
       // A function whose parameter's address is taken finds it in local memory.
       std::erase_if(objects, [&](int object) {

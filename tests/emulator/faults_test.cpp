@@ -150,14 +150,14 @@ std::string refusal(const ProgramPtr& program, const std::string& kernel) {
 
 TEST_P(BothBuilds, RefusesWhatItLacksByNameAndLine) {
   const ProgramPtr program = compiled(R"(#include <cooperative_groups.h>
-    __global__ void texture(float* out) { *out = tex2D<float>((cudaTextureObject_t)out, 1, 2); }
+    __global__ void texture(int* out) { asm("txq.width.b32 %0, [%1];" : "=r"(*out) : "l"(out)); }
     __global__ void heap(int** out) { *out = (int*)malloc(4); }
     __global__ void grid(int* out) { cooperative_groups::this_grid().sync(); }
     __global__ void named(int* out) { asm volatile("bar.arrive 1, 32;"); }
     __global__ void huge(int* out) { volatile int all[200000]; all[*out] = 1; }
     __global__ void rank(int* out) { *out = cooperative_groups::this_grid().thread_rank(); })",
                                       GetParam());
-  EXPECT_THAT(refusal(program, "texture"), HasSubstr("2: textures"));
+  EXPECT_THAT(refusal(program, "texture"), HasSubstr("2: this use of a texture"));
   EXPECT_THAT(refusal(program, "heap"), HasSubstr("3: malloc"));
   EXPECT_THAT(refusal(program, "grid"), HasSubstr("4: grid-wide"));
   EXPECT_THAT(refusal(program, "named"), HasSubstr("5: named barriers"));

@@ -53,7 +53,7 @@ Word integer_edge(int bits, int index) {
 template <class Real>
 Real real_edge(int index) {
   using Limits = std::numeric_limits<Real>;
-  const std::array<Real, 16> sizes{0,
+  const std::array<Real, 15> sizes{0,
                                    Limits::denorm_min(),
                                    Limits::min(),
                                    Real(1e-7),
@@ -67,8 +67,7 @@ Real real_edge(int index) {
                                    0x1p31,
                                    0x1p63,
                                    Limits::max(),
-                                   Limits::infinity(),
-                                   Limits::quiet_NaN()};
+                                   Limits::infinity()};
   return index < 16 ? sizes[index] : -sizes[index - 16];
 }
 
@@ -76,7 +75,7 @@ Word half_edge(int fraction_bits, int index) {
   const Word unit = Word{1} << fraction_bits;
   const Word one = 0x4000 - unit;
   const Word infinity = 0x8000 - unit;
-  const std::array<Word, 16> sizes{0,
+  const std::array<Word, 15> sizes{0,
                                    1,
                                    unit - 1,
                                    unit,
@@ -90,9 +89,16 @@ Word half_edge(int fraction_bits, int index) {
                                    one + 8 * unit + 3,
                                    one + 15 * unit,
                                    infinity - 1,
-                                   infinity,
-                                   0x7fff};
+                                   infinity};
   return sizes[index % 16] | (index < 16 ? 0 : 0x8000);
+}
+
+/// Each input has a NaN of its own, so a result shows where its NaN came from. The last of the edge
+/// values is a negative signalling one.
+Word nan_edge(int bits, int fraction_bits, int which, int index) {
+  const Word sign = Word{1} << (bits - 1);
+  const Word quiet = Word{1} << (fraction_bits - 1);
+  return (sign - 2 * quiet) | (index < 16 ? quiet : sign) | (quiet / 8 + 1) * (which + 1);
 }
 
 /// The first 1024 threads have every pair of edge values, and the others random ones.
@@ -105,6 +111,12 @@ Word input_value(char kind, int which, int thread) {
   const bool is_edge = thread < 1024;
   const double real = std::ldexp(static_cast<double>(static_cast<std::int64_t>(random)),
                                  static_cast<int>(random % 48) - 80);
+  const auto half = [&](int fraction_bits, int at) {
+    return at % 16 == 15 ? nan_edge(16, fraction_bits, which, at) : half_edge(fraction_bits, at);
+  };
+  if (is_edge && index % 16 == 15 && (kind == 'f' || kind == 'd')) {
+    return nan_edge(bits_of_kind(kind), kind == 'f' ? 23 : 52, which, index);
+  }
   switch (kind) {
     case 'p':
       return index % 2;
@@ -121,10 +133,10 @@ Word input_value(char kind, int which, int thread) {
       return std::bit_cast<Word>(is_edge ? real_edge<double>(index) : real);
     case 'x':
     case 'X':
-      return is_edge ? half_edge(10, index) | half_edge(10, 31 - index) << 16 : random;
+      return is_edge ? half(10, index) | half(10, 31 - index) << 16 : random;
     case 'b':
     case 'B':
-      return is_edge ? half_edge(7, index) | half_edge(7, 31 - index) << 16 : random & 0xc7ffc7ff;
+      return is_edge ? half(7, index) | half(7, 31 - index) << 16 : random & 0xc7ffc7ff;
     default:
       return is_edge ? integer_edge(bits_of_kind(kind), index) : random >> random % 4 * 7;
   }
@@ -144,22 +156,6 @@ char result_kind(const std::string& form) {
   for (std::size_t at = form.find('$');; at = form.find('$', at + 1)) {
     if (form.at(at + 1) != 'a' && std::isdigit(form[at + 2]) == 0) return form[at + 1];
   }
-}
-
-Word with_one_nan(char kind, Word value) {
-  if (kind == 'X' || kind == 'B') {
-    const char part = kind == 'X' ? 'x' : 'b';
-    return with_one_nan(part, value & 0xffff) | with_one_nan(part, value >> 16) << 16;
-  }
-  const int fraction_bits = kind == 'f'   ? 23
-                            : kind == 'd' ? 52
-                            : kind == 'x' ? 10
-                            : kind == 'b' ? 7
-                                          : 0;
-  const Word size_mask = (Word{1} << (bits_of_kind(kind) - 1)) - 1;
-  const bool is_nan = fraction_bits != 0 && (value & size_mask) > size_mask >> fraction_bits
-                                                                                   << fraction_bits;
-  return is_nan ? size_mask : value;
 }
 
 /// Declares `$r` and `$r1` to `$r3` and their kin, which are names that PTX allows.
@@ -227,11 +223,9 @@ Plan FormTable::plan() const {
 
 std::vector<std::vector<Word>> FormTable::rows(std::span<const std::byte> result) const {
   std::vector<std::vector<Word>> rows;
-  for (const std::string& form : forms_) {
-    const char kind = result_kind(form);
-    const std::size_t row_bytes = threads * sizeof(Word);
+  constexpr std::size_t row_bytes = threads * sizeof(Word);
+  while (rows.size() < forms_.size()) {
     rows.push_back(elements_in<Word>(result.subspan(rows.size() * row_bytes, row_bytes)));
-    for (Word& value : rows.back()) value = with_one_nan(kind, value);
   }
   return rows;
 }

@@ -22,7 +22,6 @@ class FormTable {
   const std::vector<FormFamily>& families() const { return families_; }
   /// Its result has a row of 8-byte values for each form, with a column for each thread.
   Plan plan() const;
-  /// The result's rows, with every NaN made the same.
   std::vector<std::vector<std::uint64_t>> rows(std::span<const std::byte> result) const;
   /// "r1=0x5 r2=0x7", for those that `form` reads.
   static std::string inputs_text(const std::string& form, int thread);

@@ -263,5 +263,35 @@ TEST(Emulator, AtomicsHoldBetweenHostThreads) {
   EXPECT_EQ(elements_in<float>(memory.buffer(0))[1], 3001 * 33 / 2.0F);
 }
 
+TEST_P(EveryEngine, GivesEachAllocaItsOwnBytes) {
+  const auto out = run<int>(R"(
+    __device__ __noinline__ int sum_of_two(int count) {
+      int *first, *second;
+      asm volatile("alloca.u64 %0, %1, 8; cvta.local.u64 %0, %0;" : "=l"(first) : "l"(4ull * count));
+      asm volatile("alloca.u64 %0, %1, 8; cvta.local.u64 %0, %0;" : "=l"(second) : "l"(4ull * count));
+      for (int i = 0; i < count; ++i) first[i] = i, second[i] = 100 * i;
+      return first[count - 1] + second[count / 2];
+    }
+    __global__ void k(int* out) {
+      for (int turn = 0; turn < 200; ++turn) out[threadIdx.x] += sum_of_two(threadIdx.x + 1);
+    })",
+                            {8}, 8);
+  EXPECT_EQ(out, table_of(8, [](int i) { return 200 * (i + 100 * ((i + 1) / 2)); }));
+}
+
+// The values are an H100's.
+TEST(Emulator, MakesTheNansThatACardMakes) {
+  const std::vector<unsigned> in{0, 0, 0xffc00123};
+  const Emulation run(plan_for(compiled(R"(
+    __global__ void k(unsigned* out, const float* in) {
+      const float zero = in[0], huge = 1.0f / in[1], nan = in[2];
+      const float made[] = {zero / zero, huge - huge, sqrtf(zero - 1), nan * 2, fminf(nan, nan)};
+      for (int k = 0; k < 5; ++k) out[k] = __float_as_uint(made[k]);
+    })"),
+                               {}, {1}, 5 * sizeof(unsigned), bytes_of_all(in)));
+  EXPECT_THAT(run.out<unsigned>(),
+              ElementsAre(0x7fffffff, 0x7fffffff, 0x7fffffff, 0x7fffffff, 0xffc00123));
+}
+
 }  // namespace
 }  // namespace wg

@@ -112,6 +112,50 @@ TEST_P(EveryEngine, CutsOffTheSumsOfTiles) {
   EXPECT_EQ(d[16], 0);
 }
 
+TEST_P(EveryEngine, MultipliesMatricesWithWmma) {
+  const auto d = run<float>(R"(#include <mma.h>
+    using namespace nvcuda::wmma;
+    __global__ void k(float* out) {
+      __shared__ __align__(32) half a[8][24], b[16][32];
+      for (int k = 0; k < 16; ++k) {
+        a[threadIdx.x % 8][k] = float(threadIdx.x % 8 + k);
+        b[k][threadIdx.x] = float(threadIdx.x * k % 7);
+      }
+      __syncwarp();
+      fragment<matrix_a, 8, 32, 16, half, row_major> left;
+      fragment<matrix_b, 8, 32, 16, half, row_major> right;
+      fragment<accumulator, 8, 32, 16, float> sums;
+      fill_fragment(sums, 0.5f);
+      load_matrix_sync(left, a[0], 24);
+      load_matrix_sync(right, b[0], 32);
+      mma_sync(sums, left, right, sums);
+      store_matrix_sync(out, sums, 32, mem_row_major);
+    })",
+                            {32}, 256);
+  EXPECT_EQ(d, table_of(256, [](int i) {
+              float sum = 0.5F;
+              for (int k = 0; k < 16; ++k) {
+                const int product = (i / 32 + k) * (i % 32 * k % 7);
+                sum += static_cast<float>(product);
+              }
+              return sum;
+            }));
+}
+
+TEST_P(BothBuilds, TellsOfWmmaInAPartOfAWarp) {
+  const Emulation run(plan(R"(#include <mma.h>
+    using namespace nvcuda::wmma;
+    __global__ void k(int* out) {
+      fragment<accumulator, 16, 16, 16, int> sums;
+      fill_fragment(sums, 1);
+      store_matrix_sync(out, sums, 16, mem_row_major);
+    })",
+                           {16}, 256),
+                      Observer::Syncs);
+  ASSERT_FALSE(run.syncs.empty());
+  EXPECT_EQ(run.syncs[0].named & run.syncs[0].alive & ~run.syncs[0].lanes, 0xffff0000);
+}
+
 std::uint32_t checksum_of_floats(const std::vector<float>& values) {
   std::uint32_t sum = 0;
   for (const float value : values)

@@ -362,8 +362,8 @@ TEST_F(SessionTest, ACrashedChildCostsOneMessageAndTheGpuGoesOn) {
 TEST_F(SessionTest, WhatTheEmulatorLacksWaitsForConsent) {
   ledger.runs_kernels = false;
   scene.setup = setup_of_text(R"(
-__global__ void sample(cudaTextureObject_t texture, float* out) {
-  out[threadIdx.x] = tex1Dfetch<float>(texture, threadIdx.x);
+__global__ void sample(long long texture, int* out) {
+  asm("txq.width.b32 %0, [%1];" : "=r"(out[threadIdx.x]) : "l"(texture));
 })");
   start();
   const Results& results = settle();

@@ -100,6 +100,10 @@ void decode_real(Decoder& in, Type type) {
   const Operation& operation = operation_named(name, type);
 
   std::vector<Value> inputs = read_inputs(in, operation);
+  // The assembler drops the lesser or greater of a value and itself, so a NaN keeps its bits.
+  if ((name == "min" || name == "max") && !flushes && inputs[0].id == inputs[1].id) {
+    return in.write(in.operand(0), inputs[0], type);
+  }
   for (Value& input : inputs) input = flushes ? build.apply("ftz", type, {input}) : input;
   Value result = build.with_rounding(rounding, [&] { return build.apply(operation, inputs); });
   if (flushes && type == type_f32 && (name == "mul" || name == "div" || name == "fma")) {

@@ -131,6 +131,11 @@ bool decode_control(Decoder& in) {
     decode_barrier(in);
   } else if (opcode == "shfl" || opcode == "vote" || opcode == "match" || opcode == "redux") {
     decode_collective(in);
+  } else if (opcode == "elect") {
+    decode_warp_sync(in, "elect", {in.build.constant(0)});
+  } else if (opcode == "griddepcontrol") {
+    // A launch starts only when the one before it has ended, so there is nothing to wait for.
+    in.take_rest();
   } else if (opcode == "nanosleep") {
     in.take("u32");
     in.build.emit({note_sleep}, std::array{in.read(0, type_u32)}, 0, false);

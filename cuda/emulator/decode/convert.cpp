@@ -87,6 +87,9 @@ class RealConversion {
 
   Value operator()(Value value) {
     Type type = from_.type;
+    if (from_.name == "bf16" && to_.type == type_f32 && !flushes_ && limit_.empty()) {
+      return build_.apply("shl", type_u32, {value, build_.constant(16)});
+    }
     if (type.is_integer()) {
       const Value whole = build_.extended(value, type);
       type = to_.type == type_f32 ? type_f32 : type_f64;
@@ -96,22 +99,38 @@ class RealConversion {
       type = to_.type.is_integer() ? type_f32 : type_f64;
       value = to_real(value, type_f64, type);
     }
-    if (flushes_ && type == type_f32) value = build_.apply("ftz", type, {value});
+    if (flushes_ && type == type_f32) {
+      value = build_.apply("settle_nan", type, {build_.apply("ftz", type, {value})});
+    }
     if (!to_whole_.empty() && !(to_whole_ == "rzi" && to_.type.is_integer())) {
       value = build_.apply(to_whole_, type, {value});
     }
     if (to_.type.is_integer()) return real_to_integer(build_, value, type, to_.type);
 
     if (!limit_.empty()) value = build_.apply(limit_, type, {value});
-    if (to_.is_small()) return to_small(to_real(value, type, type_f64));
-    if (type == to_.type) return value;
+    if (to_.is_small()) return with_nan_kept(to_small(to_real(value, type, type_f64)), value);
+    if (type == to_.type) {
+      return to_whole_.empty() ? value : build_.apply("settle_nan", type, {value});
+    }
     value = build_.with_rounding(rounding_, [&] { return to_real(value, type, to_.type); });
+    if (from_.is_small()) value = build_.apply("settle_nan", to_.type, {value});
     return flushes_ && to_.type == type_f32 ? build_.apply("ftz", type_f32, {value}) : value;
   }
 
  private:
   Value to_real(Value value, Type from, Type to) {
     return from == to ? value : build_.apply(to.is_wide() ? "to.f64" : "to.f32", from, {value});
+  }
+
+  /// Most conversions to a small real make one NaN of all. Two keep the first bits of `source`'s.
+  Value with_nan_kept(Value small, Value source) {
+    const auto if_nan = [&](Value kept) {
+      return build_.select(build_.apply("nan", from_.type, {source, source}), kept, small);
+    };
+    if (from_.type == type_f64) return if_nan(build_.apply("nan." + to_.name, type_f64, {source}));
+    if (rounding_ != Rounding::NearestAway) return small;
+    return if_nan(
+        build_.apply("and", type_u32, {source, build_.constant(~0U << tf32_dropped_bits)}));
   }
 
   Value to_small(Value real) {

@@ -46,7 +46,8 @@ Decoder::Decoder(Builder& builder, const Symbols& symbols)
     : build(builder),
       symbols(symbols),
       function(*builder.code.routines[builder.routine].function),
-      carry_(builder.fresh(false)) {
+      carry_(builder.fresh(false)),
+      stack_use_(builder.fresh(true)) {
   for (const ptx::Register& each : function.registers)
     registers_.push_back(build.fresh(each.bits > 32));
   for (const ptx::Instruction& instruction : function.instructions) {
@@ -60,14 +61,19 @@ void Decoder::decode(const ptx::Instruction& instruction) {
   suffixes_.assign(instruction.suffixes.begin(), instruction.suffixes.end());
   writes_.clear();
   try {
-    if (&instruction == function.instructions.data()) spill_parameters(*this);
+    if (&instruction == function.instructions.data()) {
+      spill_parameters(*this);
+      clear_stack(*this);
+    }
     guard_.reset();
     if (instruction.guard) guard_ = read(*instruction.guard, type_predicate);
     first_new_ = static_cast<Slot>(build.registers.size());
     if (opcode() == "cvt") {
       decode_conversion(*this);
     } else if (!decode_move(*this) && !decode_access(*this) && !decode_control(*this) &&
-               !decode_comparison(*this) && !decode_video(*this) && !decode_tile_product(*this)) {
+               !decode_comparison(*this) && !decode_video(*this) &&
+               !decode_tile_instruction(*this) && !decode_texture_instruction(*this) &&
+               !decode_stack_instruction(*this)) {
       decode_arithmetic(*this);
     }
     if (!suffixes_.empty()) throw UnknownForm{};

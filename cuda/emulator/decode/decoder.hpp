@@ -48,6 +48,8 @@ class Decoder {
   const std::vector<Value>& words(const ptx::Storage& parameter);
   Value address_of(const Symbols::Symbol& symbol, std::int64_t offset, bool is_wide);
   Value carry() const { return carry_; }
+  /// How many bytes `alloca` has taken in this call of the function. It is wide.
+  Value stack_use() const { return stack_use_; }
 
   Builder& build;
   const Symbols& symbols;
@@ -61,6 +63,7 @@ class Decoder {
   std::map<Slot, int> write_counts_;
   std::map<std::pair<std::string, std::int64_t>, std::vector<Value>> words_;
   Value carry_;
+  Value stack_use_;
 
   // Of the instruction in hand.
   std::vector<std::string_view> suffixes_;
@@ -75,7 +78,9 @@ bool decode_access(Decoder& in);
 bool decode_control(Decoder& in);
 bool decode_comparison(Decoder& in);
 bool decode_video(Decoder& in);
-bool decode_tile_product(Decoder& in);
+bool decode_tile_instruction(Decoder& in);
+bool decode_texture_instruction(Decoder& in);
+bool decode_stack_instruction(Decoder& in);
 void decode_conversion(Decoder& in);
 /// Any other instruction.
 void decode_arithmetic(Decoder& in);
@@ -83,6 +88,8 @@ void decode_arithmetic(Decoder& in);
 Value read_special(Decoder& in, const std::string& name);
 /// Copies to local memory the parameters whose addresses are taken.
 void spill_parameters(Decoder& in);
+/// At the start of a function that uses `alloca`.
+void clear_stack(Decoder& in);
 
 /// Part `index` of halves of `type`, as a double.
 Value half_as_double(Builder& build, Value halves, int index, Type type, bool flushes);

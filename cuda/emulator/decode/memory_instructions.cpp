@@ -1,5 +1,5 @@
 // Loads, stores, atomics and copies; and parameters, which are kept in registers.
-#include "emulator/decode/decoder.hpp"
+#include "emulator/decode/transfer.hpp"
 #include "emulator/emulator.hpp"
 
 namespace wg::emu {
@@ -8,49 +8,15 @@ namespace {
 constexpr int word_bytes = 8;
 constexpr int widest_bytes = 16;
 
-/// An op in the making.
-struct Transfer {
-  Op op;
-  Type type;
-  std::vector<Value> inputs;
-};
-
 void ignore_hints(Decoder& in) {
   in.ignore({"weak",    "volatile", "relaxed", "acquire", "release", "acq_rel", "mmio", "cta",
              "cluster", "gpu",      "sys",     "nc",      "ca",      "cg",      "cs",   "lu",
              "cv",      "wb",       "wt",      "noftz",   "L1:",     "L2:"});
 }
 
-/// Takes the suffixes for the space, the type and the vector.
-Transfer start_transfer(Decoder& in) {
-  Transfer transfer{.type = in.take_type()};
-  Op& op = transfer.op;
-  op.elements = in.take("v2") ? 2 : in.take("v4") ? 4 : 1;
-  op.bytes = static_cast<std::uint8_t>(op.elements * transfer.type.bits / 8);
-  if (op.bytes == 0 || op.bytes > widest_bytes) throw UnknownForm{};
-  op.in_shared_space = !in.take_one_of({"shared", "shared::cta"}).empty();
-  in.take_one_of({"global", "const", "local", "param", "param::entry", "param::func"});
-  op.polls = !in.take_one_of({"volatile", "relaxed", "acquire", "cv"}).empty();
-  ignore_hints(in);
-  return transfer;
-}
-
 const ptx::Operand& base_of(const ptx::Operand& address) {
   if (address.kind != ptx::Operand::Kind::Address || address.parts.size() != 1) throw UnknownForm{};
   return address.parts[0];
-}
-
-void add_address(Decoder& in, const ptx::Operand& address, Transfer& transfer) {
-  Op& op = transfer.op;
-  const ptx::Operand& base = base_of(address);
-  if (base.kind == ptx::Operand::Kind::Symbol) {
-    const ptx::Storage* variable = in.symbol(base).storage;
-    op.in_shared_space = variable != nullptr && variable->space == ptx::Space::Shared;
-  }
-  op.displacement = address.value;
-  op.is_guarded = in.guard().has_value();
-  const Value pointer = in.read(base, op.in_shared_space ? type_u32 : type_u64);
-  transfer.inputs = {pointer, in.guard().value_or(pointer)};
 }
 
 std::span<const ptx::Operand> elements_of(const Decoder& in, std::size_t index, const Op& op) {
@@ -199,6 +165,32 @@ void decode_async_copy(Decoder& in) {
 }
 
 }  // namespace
+
+Transfer start_transfer(Decoder& in) {
+  Transfer transfer{.type = in.take_type()};
+  Op& op = transfer.op;
+  op.elements = in.take("v2") ? 2 : in.take("v4") ? 4 : 1;
+  op.bytes = static_cast<std::uint8_t>(op.elements * transfer.type.bits / 8);
+  if (op.bytes == 0 || op.bytes > widest_bytes) throw UnknownForm{};
+  op.in_shared_space = !in.take_one_of({"shared", "shared::cta"}).empty();
+  in.take_one_of({"global", "const", "local", "param", "param::entry", "param::func"});
+  op.polls = !in.take_one_of({"volatile", "relaxed", "acquire", "cv"}).empty();
+  ignore_hints(in);
+  return transfer;
+}
+
+void add_address(Decoder& in, const ptx::Operand& address, Transfer& transfer) {
+  Op& op = transfer.op;
+  const ptx::Operand& base = base_of(address);
+  if (base.kind == ptx::Operand::Kind::Symbol) {
+    const ptx::Storage* variable = in.symbol(base).storage;
+    op.in_shared_space = variable != nullptr && variable->space == ptx::Space::Shared;
+  }
+  op.displacement = address.value;
+  op.is_guarded = in.guard().has_value();
+  const Value pointer = in.read(base, op.in_shared_space ? type_u32 : type_u64);
+  transfer.inputs = {pointer, in.guard().value_or(pointer)};
+}
 
 void spill_parameters(Decoder& in) {
   for (const ptx::Storage& parameter : in.function.parameters) {

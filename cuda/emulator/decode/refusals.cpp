@@ -17,20 +17,18 @@ std::string lacking_function(const std::string& name) {
 }  // namespace
 
 std::string lacking_feature(const ptx::Instruction& instruction) {
-  constexpr const char* textures = "textures (tex1Dfetch, tex2D and the like)";
-  constexpr const char* surfaces = "surfaces (surf2Dread, surf2Dwrite and the like)";
-  constexpr const char* tensor_cores = "tensor cores (but for mma.sync on halves)";
+  constexpr const char* textures = "this use of a texture or a surface";
+  constexpr const char* tensor_cores = "this type or shape on the tensor cores";
   constexpr const char* clusters = "thread block clusters";
   constexpr const char* named_barriers = "named barriers for a part of a block";
   constexpr const char* async_barriers = "asynchronous barriers (cuda::barrier)";
   static const std::map<std::string_view, const char*> features{
       {"tex", textures},           {"tld4", textures},          {"txq", textures},
-      {"suld", surfaces},          {"sust", surfaces},          {"sured", surfaces},
-      {"suq", surfaces},           {"wmma", tensor_cores},      {"mma", tensor_cores},
+      {"suld", textures},          {"sust", textures},          {"sured", textures},
+      {"suq", textures},           {"wmma", tensor_cores},      {"mma", tensor_cores},
       {"wgmma", tensor_cores},     {"ldmatrix", tensor_cores},  {"stmatrix", tensor_cores},
       {"movmatrix", tensor_cores}, {"mapa", clusters},          {"getctarank", clusters},
-      {"bar", named_barriers},     {"barrier", named_barriers}, {"mbarrier", async_barriers},
-      {"alloca", "alloca"},        {"stacksave", "alloca"},     {"stackrestore", "alloca"}};
+      {"bar", named_barriers},     {"barrier", named_barriers}, {"mbarrier", async_barriers}};
   if (const auto known = features.find(instruction.opcode); known != features.end())
     return known->second;
   if (instruction.has("mbarrier")) return async_barriers;

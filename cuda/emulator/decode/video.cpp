@@ -15,10 +15,24 @@ Value video_result(Builder& build, std::string_view name, std::string_view test,
                      {build.apply("sub", type_s32, {sum, is_up}), build.constant(1)});
 }
 
+/// `vadd`, `vshl` or `vshr` on unsigned words, with a third that is then added, as CUB uses them.
+void decode_word_video(Decoder& in) {
+  const std::string_view name = std::string_view(in.opcode()).substr(1);
+  if (in.take_rest() != (name == "add" ? ".u32.u32.u32.add" : ".u32.u32.u32.clamp.add")) {
+    throw UnknownForm{};
+  }
+  const Value first = in.build.apply(name, type_u32, {in.read(1, type_u32), in.read(2, type_u32)});
+  in.write(in.operand(0), in.build.apply("add", type_u32, {first, in.read(3, type_u32)}), type_u32);
+}
+
 }  // namespace
 
 bool decode_video(Decoder& in) {
   const std::string_view opcode = in.opcode();
+  if (opcode == "vadd" || opcode == "vshl" || opcode == "vshr") {
+    decode_word_video(in);
+    return true;
+  }
   if (!opcode.starts_with('v') || !(opcode.ends_with('2') || opcode.ends_with('4'))) return false;
   Builder& build = in.build;
   const std::string_view name = opcode.substr(1, opcode.size() - 2);

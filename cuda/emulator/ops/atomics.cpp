@@ -38,17 +38,25 @@ Combine integer_atomic(std::string_view name) {
   return nullptr;
 }
 
-template <class Real, class Bits>
-U64 add_reals(U64 a, U64 b, U64 /*c*/) {
-  return std::bit_cast<Bits>(std::bit_cast<Real>(static_cast<Bits>(a)) +
-                             std::bit_cast<Real>(static_cast<Bits>(b)));
+U64 add_floats(U64 a, U64 b, U64 /*c*/) {
+  const float sum =
+      std::bit_cast<float>(static_cast<U32>(a)) + std::bit_cast<float>(static_cast<U32>(b));
+  return std::isnan(sum) ? float_nan_bits : std::bit_cast<U32>(sum);
+}
+
+/// A NaN passes through unchanged.
+U64 add_doubles(U64 a, U64 b, U64 /*c*/) {
+  const auto old = std::bit_cast<double>(a);
+  const auto added = std::bit_cast<double>(b);
+  if (!std::isnan(old + added)) return std::bit_cast<U64>(old + added);
+  return std::isnan(added) ? b : std::isnan(old) ? a : double_nan_bits;
 }
 
 U64 add_flushed_floats(U64 a, U64 b, U64 c) {
   const auto flushed = [](U64 bits) {
     return (bits & 0x7f80'0000) == 0 ? bits & 0x8000'0000 : bits;
   };
-  return flushed(add_reals<float, U32>(flushed(a), flushed(b), c));
+  return flushed(add_floats(flushed(a), flushed(b), c));
 }
 
 /// Of a pair; a single half drops the upper result.
@@ -77,7 +85,7 @@ Combine find_atomic(std::string_view name, Type type) {
   if (type.kind == Type::Kind::Brain) return half_atomic<BrainFloat16>(name);
   if (type == type_f32 && name == "add.ftz") return add_flushed_floats;
   if (type.is_real() && name == "add") {
-    return type.is_wide() ? add_reals<double, U64> : add_reals<float, U32>;
+    return type.is_wide() ? add_doubles : add_floats;
   }
   if (!type.is_integer() || type.bits < 16) return nullptr;
   if (type.bits == 16) return integer_atomic<std::uint16_t>(name);

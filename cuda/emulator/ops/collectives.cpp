@@ -65,6 +65,15 @@ void match_all(Exchange& exchange, LaneMask callers, LaneMask members) {
   give_all(exchange, callers, all ? members : 0, all);
 }
 
+/// Picks the lowest lane.
+void elect(Exchange& exchange, LaneMask callers, LaneMask members) {
+  const int leader = std::countr_zero(members);
+  for (const int lane : LanesOf{callers}) {
+    exchange.out[0][lane] = leader;
+    exchange.out[1][lane] = truth(lane == leader);
+  }
+}
+
 template <class T, class Function>
 void reduce(Exchange& exchange, LaneMask callers, LaneMask members) {
   std::optional<T> result;
@@ -91,6 +100,7 @@ Collective find_collective(std::string_view name) {
       {"vote.all", vote<decltype([](U32 ayes, U32 all) { return truth(ayes == all); })>},
       {"vote.uni",
        vote<decltype([](U32 ayes, U32 all) { return truth(ayes == all || ayes == 0); })>},
+      {"elect", elect},
       {"match.any", match_any},
       {"match.all", match_all},
       {"redux.add", reduce<U32, std::plus<>>},

@@ -75,6 +75,8 @@ void add_conversions(OperationTables& tables) {
   add_small_float<TensorFloat32>(tables, "from.tf32", "to.tf32");
   add_small_float<FloatE4M3>(tables, "from.e4m3", "to.e4m3");
   add_small_float<FloatE5M2>(tables, "from.e5m2", "to.e5m2");
+  tables.f64.scalar("nan.f16", [](double a) { return Float16::cut_nan(a); });
+  tables.f64.scalar("nan.bf16", [](double a) { return BrainFloat16::cut_nan(a); });
   tables.u32.scalar("ftz.f16", [](U32 a) { return Float16::flushed(a); });
   tables.u32.scalar("ftz.bf16", [](U32 a) { return BrainFloat16::flushed(a); });
 }

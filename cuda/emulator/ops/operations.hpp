@@ -41,6 +41,12 @@ struct Operation {
 /// one's where it has none of its own. Null where there is none.
 const Operation* find_operation(std::string_view name, Type type);
 
+/// The one NaN that a card's arithmetic on floats gives.
+constexpr std::uint32_t float_nan_bits = 0x7fffffff;
+/// What arithmetic on doubles gives where no input is a NaN.
+constexpr std::uint64_t double_nan_bits = 0xfff8'0000'0000'0000;
+constexpr std::uint64_t double_quiet_bit = std::uint64_t{1} << 51;
+
 enum class Rounding : std::uint8_t { Nearest, Zero, Down, Up, NearestAway };
 
 // Ops with no inputs.
@@ -62,9 +68,6 @@ Handler store_handler(Type type);
 void run_atomic(Warp& warp, const Op& op);
 /// `cp.async`. The address is the source; the values are the target and how many bytes to read.
 void run_copy(Warp& warp, const Op& op);
-
-/// `mma.sync.m16n8k16`. Its inputs are the registers of A, B and C, and its outputs those of D.
-Handler tile_product_handler();
 
 /// Each is null where there is none.
 Combine find_atomic(std::string_view name, Type type);

@@ -10,6 +10,21 @@ namespace {
 template <class T>
 using BitsOf = std::conditional_t<sizeof(T) == 4, U32, U64>;
 
+/// `result`, but with the NaN that a card gives in place of this processor's. For floats that is
+/// always the same one. For doubles it is the first of `inputs` that is a NaN, made quiet.
+template <class T, class... Inputs>
+T as_on_card(T result, Inputs... inputs) {
+  if constexpr (sizeof(T) == 4) {
+    return std::isnan(result) ? std::bit_cast<T>(float_nan_bits) : result;
+  } else {
+    T nan = std::bit_cast<T>(double_nan_bits);
+    const std::array<T, sizeof...(inputs)> all{inputs...};
+    for (std::size_t i = all.size(); i-- > 0;) nan = std::isnan(all[i]) ? all[i] : nan;
+    return std::isnan(result) ? std::bit_cast<T>(std::bit_cast<U64>(nan) | double_quiet_bit)
+                              : result;
+  }
+}
+
 /// A number wins over NaN, and -0 is less than 0.
 template <class T>
 T lesser(T a, T b) {
@@ -38,25 +53,29 @@ double fma_rounded_to_odd(double a, double b, double c) {
 template <class T>
 void add_arithmetic(OperationTable& table) {
   using Limits = std::numeric_limits<T>;
-  table.vector("add", [](T a, T b) { return a + b; });
-  table.vector("sub", [](T a, T b) { return a - b; });
-  table.vector("mul", [](T a, T b) { return a * b; });
-  table.vector("fma", [](T a, T b, T c) { return std::fma(a, b, c); }, 2);
-  table.vector("div", [](T a, T b) { return a / b; }, 4);
-  table.vector("rcp", [](T a) { return 1 / a; }, 4);
-  table.vector("sqrt", [](T a) { return std::sqrt(a); }, 8);
-  table.vector("rsqrt", [](T a) { return static_cast<T>(1 / std::sqrt(double{a})); }, 16);
-  table.vector("neg", [](T a) { return -a; });
-  table.vector("abs", [](T a) { return std::abs(a); });
+  table.vector("add", [](T a, T b) { return as_on_card(a + b, b, a); });
+  table.vector("sub", [](T a, T b) { return as_on_card(a - b, b, a); });
+  table.vector("mul", [](T a, T b) { return as_on_card(a * b, b, a); });
+  table.vector("fma", [](T a, T b, T c) { return as_on_card(std::fma(a, b, c), b, c, a); }, 2);
+  table.vector("div", [](T a, T b) { return as_on_card(a / b, a, b); }, 4);
+  table.vector("rcp", [](T a) { return as_on_card(1 / a, a); }, 4);
+  table.vector("sqrt", [](T a) { return as_on_card(std::sqrt(a), a); }, 8);
+  table.vector(
+      "rsqrt", [](T a) { return as_on_card(static_cast<T>(1 / std::sqrt(double{a})), a); }, 16);
+  table.vector("neg", [](T a) { return as_on_card(-a, a); });
+  table.vector("abs", [](T a) { return as_on_card(std::abs(a), a); });
   table.vector("copysign", [](T sign, T size) { return std::copysign(size, sign); });
-  table.vector("min", [](T a, T b) { return lesser(a, b); }, 2);
-  table.vector("max", [](T a, T b) { return greater(a, b); }, 2);
-  table.scalar("min.NaN", [](T a, T b) { return std::isunordered(a, b) ? a + b : lesser(a, b); });
-  table.scalar("max.NaN", [](T a, T b) { return std::isunordered(a, b) ? a + b : greater(a, b); });
-  table.scalar("ex2", [](T a) { return std::exp2(a); }, 48);
-  table.scalar("tanh", [](T a) { return std::tanh(a); }, 160);
+  table.vector("min", [](T a, T b) { return as_on_card(lesser(a, b), b); }, 2);
+  table.vector("max", [](T a, T b) { return as_on_card(greater(a, b), b); }, 2);
+  table.scalar("min.NaN",
+               [](T a, T b) { return std::isunordered(a, b) ? as_on_card(a + b) : lesser(a, b); });
+  table.scalar("max.NaN",
+               [](T a, T b) { return std::isunordered(a, b) ? as_on_card(a + b) : greater(a, b); });
+  table.scalar("ex2", [](T a) { return as_on_card(std::exp2(a)); }, 48);
+  table.scalar("tanh", [](T a) { return as_on_card(std::tanh(a)); }, 160);
 
   table.vector("ftz", [](T a) { return std::abs(a) < Limits::min() ? std::copysign(T{0}, a) : a; });
+  table.vector("settle_nan", [](T a) { return as_on_card(a, a); });
   table.scalar("zero_below", [](T a, T probe, T least) {
     return std::abs(probe) < least ? std::copysign(T{0}, a) : a;
   });
@@ -87,13 +106,15 @@ void add_real_operations(OperationTables& tables) {
   add_arithmetic<double>(tables.f64);
   add_tests<float>(tables.f32);
   add_tests<double>(tables.f64);
-  tables.f32.scalar("sin", [](float a) { return std::sin(a); }, 80);
-  tables.f32.scalar("cos", [](float a) { return std::cos(a); }, 80);
-  tables.f32.scalar("lg2", [](float a) { return std::log2(a); }, 48);
+  tables.f32.scalar("sin", [](float a) { return as_on_card(std::sin(a)); }, 80);
+  tables.f32.scalar("cos", [](float a) { return as_on_card(std::cos(a)); }, 80);
+  tables.f32.scalar("lg2", [](float a) { return as_on_card(std::log2(a)); }, 48);
   // It multiplies by a reciprocal, which is flushed to zero for a huge divisor.
   tables.f32.vector(
       "div.approx",
-      [](float a, float b) { return std::abs(b) > 0x1p126F ? a * std::copysign(0.0F, b) : a / b; },
+      [](float a, float b) {
+        return as_on_card(std::abs(b) > 0x1p126F ? a * std::copysign(0.0F, b) : a / b);
+      },
       4);
   tables.f64.scalar("fma.odd",
                     [](double a, double b, double c) { return fma_rounded_to_odd(a, b, c); });

@@ -32,9 +32,19 @@ struct SmallFloat {
     const int steps = std::max(static_cast<int>(size >> FractionBits) - 1, 0);
     double result = (size - steps * unit) * power_of_two(least_exponent + steps - FractionBits);
     if (size >= past_finite) {
-      result = HasInfinity && size == past_finite ? Limits::infinity() : Limits::quiet_NaN();
+      const std::uint64_t payload = std::uint64_t{size % unit} << (52 - FractionBits);
+      const auto infinity = std::bit_cast<std::uint64_t>(Limits::infinity());
+      result =
+          std::bit_cast<double>(payload == 0 ? infinity : infinity | double_quiet_bit | payload);
     }
     return (bits & sign_bit) != 0 ? -result : result;
+  }
+
+  /// The first bits of a double's NaN, made quiet.
+  static std::uint32_t cut_nan(double real) {
+    const std::uint64_t bits = std::bit_cast<std::uint64_t>(real) | double_quiet_bit;
+    const auto payload = static_cast<std::uint32_t>(bits >> (52 - FractionBits)) % unit;
+    return (std::signbit(real) ? sign_bit : 0) | past_finite | payload;
   }
 
   static std::uint32_t rounded(double real, Rounding rounding = Rounding::Nearest) {

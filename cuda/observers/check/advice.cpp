@@ -1,6 +1,9 @@
 #include "observers/check/advice.hpp"
 
+#include <set>
+
 #include "observers/check/wording.hpp"
+#include "ptx/flow.hpp"
 
 namespace wg::check {
 namespace {
@@ -20,6 +23,18 @@ bool computes_in_double(const ptx::Instruction& instruction) {
   static constexpr std::array opcodes{"add", "sub", "mul",  "fma",  "mad",
                                       "div", "rcp", "sqrt", "rsqrt"};
   return instruction.has("f64") && std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
+}
+
+/// Where a texture, a surface or a matrix is read or written. The hardware chooses the pattern of
+/// those accesses, so the kernel cannot coalesce them.
+std::set<Place> places_of_fixed_patterns(const ptx::Module& module) {
+  std::set<Place> places;
+  for (const ptx::Function& function : module.functions) {
+    for (const ptx::Instruction& instruction : function.instructions) {
+      if (ptx::gathers(instruction) || ptx::scatters(instruction)) places.insert(instruction.place);
+    }
+  }
+  return places;
 }
 
 }  // namespace
@@ -64,10 +79,12 @@ void Advisor::advise_on_accesses(const Counts& counts, std::vector<Finding>& adv
   // The sites of one line that use one buffer in one way are one cause.
   std::map<std::tuple<int, int, Action, std::string>, std::pair<Site, SiteCounts>> lines;
   std::array<std::int64_t, 2> totals{};
+  const std::set<Place> fixed_patterns = places_of_fixed_patterns(launch_.module());
   for (const auto& [site, at] : counts.sites) {
     if (site.action == Action::Branch) continue;
     totals.at(is_global(site.action)) += at.cost;
     if (site.action == Action::GlobalAtomic || site.action == Action::SharedAtomic) continue;
+    if (is_global(site.action) && fixed_patterns.contains(site.place)) continue;
     if (static_cast<double>(at.cost) < wasteful_ratio * static_cast<double>(at.least)) continue;
     if (is_global(site.action) && at.per_request(at.cost - at.least) < wasteful_sectors) continue;
     const auto [line, is_new] =

@@ -18,6 +18,8 @@ Cause cause_of(const RunFault& fault, const ptx::Module& module) {
       return Cause::OutOfBounds;
     case RunFault::Kind::Misaligned:
       return Cause::Misaligned;
+    case RunFault::Kind::Texture:
+      return Cause::Texture;
     case RunFault::Kind::Assert:
       return Cause::Assert;
     case RunFault::Kind::Trap:

@@ -11,6 +11,7 @@ namespace wg::check {
 enum class Cause : std::uint8_t {
   OutOfBounds,
   Misaligned,
+  Texture,  ///< or a surface
   Endless,
   Assert,
   Trap,

@@ -6,14 +6,17 @@ UndefinedValues::UndefinedValues(const PreparedLaunch& launch, Suspects& suspect
     : suspects_(suspects), log_(log), flows_(value_flows(launch)), warps_(warps_of(launch)) {}
 
 std::size_t UndefinedValues::parts_of(const Access& load) const {
-  return flows_.instructions[load.instruction->id].writes.size();
+  const ValueFlow& flow = flows_.instructions[load.instruction->id];
+  return flow.gathers ? 1 : flow.writes.size();
 }
 
 void UndefinedValues::spoil(const Access& load, std::size_t part, LaneMask lanes,
                             const Fault& fault) {
   run_through(load.warp, load.instruction);
-  set(load.warp, flows_.instructions[load.instruction->id].writes[part], lanes,
-      {lanes, origin_of(*load.instruction, load.warp, fault)});
+  const ValueFlow& flow = flows_.instructions[load.instruction->id];
+  const Value unset{lanes, origin_of(*load.instruction, load.warp, fault)};
+  if (!flow.gathers) return set(load.warp, flow.writes[part], lanes, unset);
+  for (const int slot : flow.writes) set(load.warp, slot, lanes, unset);
 }
 
 void UndefinedValues::on_block_start(Index3 block) {

@@ -154,6 +154,10 @@ class FlowBuilder {
                    slots(ptx::registers_read(instruction))};
     if (opcode == "bra" || opcode == "brx") return {Loads, {}, {}, flow.reads};
     if (instruction.guard || operands.size() < 2) return {Loads, flow.writes};
+    if (ptx::gathers(instruction)) {
+      return {.kind = Loads, .writes = flow.writes, .steers = flow.reads, .gathers = true};
+    }
+    if (ptx::scatters(instruction)) return {Stores, {}, slots_of_value(operands[1])};
     if (opcode == "ld" || opcode == "ldu") {
       flow.writes = slots_of_value(operands[0]);
       if (!instruction.has("param")) return {Loads, flow.writes, {}, flow.reads};

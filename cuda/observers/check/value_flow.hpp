@@ -24,6 +24,8 @@ struct ValueFlow {
   std::vector<int> unset;
   /// A store that may copy a struct's padding: one at the same place has a lower address.
   bool may_pad = false;
+  /// A load of which each access has a share in all of `writes`.
+  bool gathers = false;
 };
 
 struct ValueFlows {

@@ -17,11 +17,15 @@ class WarpMasks final : public Observer {
     const LaneMask absent = sync.named & sync.alive & ~sync.lanes;
     if (unnamed == 0 && absent == 0) return;
     const LaneMask at_fault = unnamed != 0 ? unnamed : sync.lanes;
-    log_.add({.cause = unnamed != 0 ? Cause::LaneNotInMask : Cause::MaskNamesAbsentLane,
-              .party = {sync.instruction->place, block_, first_thread(sync.warp, at_fault)},
-              .other = {{}, block_, absent == 0 ? 0 : first_thread(sync.warp, absent)},
-              .mask = sync.named,
-              .count = std::popcount(at_fault)});
+    const std::string& opcode = sync.instruction->opcode;
+    const bool has_no_mask = opcode == "wmma" || opcode.ends_with("matrix");
+    Fault fault{.cause = unnamed != 0 ? Cause::LaneNotInMask : Cause::MaskNamesAbsentLane,
+                .party = {sync.instruction->place, block_, first_thread(sync.warp, at_fault)},
+                .other = {{}, block_, absent == 0 ? 0 : first_thread(sync.warp, absent)},
+                .mask = sync.named,
+                .count = std::popcount(at_fault)};
+    if (has_no_mask) fault.text = opcode;
+    log_.add(fault);
   }
 
  private:

@@ -62,6 +62,12 @@ Wording word_warp_mask(const Fault& fault, const Launch& launch) {
   if (fault.cause == Cause::LaneNotInMask) {
     words.what =
         fmt::format("{} takes part, but the mask {:#010x} leaves it out", thread, fault.mask);
+  } else if (fault.cause == Cause::MaskNamesAbsentLane && !fault.text.empty()) {
+    words.what = fmt::format("{} uses `{}`, but lane {} does not", thread, fault.text,
+                             fault.other.thread % warp_size);
+    words.cure =
+        "All 32 threads of a warp hold a matrix together, so all must make the call. Give the "
+        "block whole warps, and let only a warp's index decide whether the call is made.";
   } else if (fault.cause == Cause::MaskNamesAbsentLane) {
     words.what = fmt::format("{} gives the mask {:#010x}, but lane {} does not make this call",
                              thread, fault.mask, fault.other.thread % warp_size);
@@ -86,6 +92,12 @@ Wording word_fault(const Fault& fault, const PreparedLaunch& launch) {
     case Cause::OutOfBounds:
     case Cause::Misaligned:
       return word_bad_access(fault, launch);
+    case Cause::Texture:
+      return {FindingKind::OutOfBounds, fmt::format("{} {}", thread, fault.text),
+              "Check how the object was made, and the coordinates. A surface counts x in bytes, so "
+              "multiply the column by the element's size.",
+              "A texture gives zeros, with no error. After a bad access to a surface, the next "
+              "call that waits for the GPU fails, and CUDA is lost to the process."};
     case Cause::UnsetMemory:
       return word_unset_memory(fault, launch);
     case Cause::Race:

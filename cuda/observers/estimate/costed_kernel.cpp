@@ -11,6 +11,8 @@ CostedInstruction::Kind costed_kind(const ptx::Operation& operation, const ptx::
   if (operation.instruction->has("param")) return Kind::Plain;
   if (operation.is("ld") && cost.issued >= 1) return Kind::Load;
   if (operation.is("st") && cost.issued >= 1) return Kind::Store;
+  if (ptx::gathers(*operation.instruction)) return Kind::Load;
+  if (ptx::scatters(*operation.instruction)) return Kind::Store;
   if (operation.is("shfl")) return Kind::Shuffle;
   if ((operation.is("bar") || operation.is("barrier")) && !operation.instruction->has("warp"))
     return Kind::Barrier;
@@ -38,15 +40,16 @@ CostedKernel::CostedKernel(const ptx::Module& module, const ptx::Function& kerne
     const double latency =
         cost.chained * rates.float_latency + cost.doubles * rates.double_latency +
         cost.special * rates.special_latency + (kind == Kind::Shuffle ? rates.shared_latency : 0);
-    instructions[instruction.id] = {&instruction,
-                                    kind,
-                                    instruction.has("shared"),
-                                    instruction.has("nc") || instruction.has("const"),
-                                    cost,
-                                    forms[at],
-                                    static_cast<float>(latency),
-                                    operation.reads,
-                                    operation.writes};
+    instructions[instruction.id] = {
+        &instruction,
+        kind,
+        instruction.has("shared"),
+        instruction.has("nc") || instruction.has("const") || operation.is("tex"),
+        cost,
+        forms[at],
+        static_cast<float>(latency),
+        operation.reads,
+        operation.writes};
     if (kind != Kind::Atomic) continue;
     if (!flow) varying = flow.emplace(code).varying();
     const auto address =

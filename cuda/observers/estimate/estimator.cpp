@@ -114,7 +114,8 @@ class PlanSampler {
       });
     };
     profile.copies_ahead = has("cp");
-    if (has("mma")) warn("Tensor cores are not calibrated, so this may be twice too high.");
+    if (has("mma") || has("wmma"))
+      warn("Tensor cores are not calibrated, so this may be twice too high.");
     keep(std::move(profile), profiler);
     if (pass < last_dependent_ &&
         (trips > 0 || profiles_.back().sampled_blocks < launch.grid.count()))

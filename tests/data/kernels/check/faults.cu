@@ -300,5 +300,7 @@ __global__ void trap(float* out, int n) {
 }
 
 __global__ void texture(float* out, int n) {
-  if (X < n) out[X] = tex1Dfetch<float>(cudaTextureObject_t(n), X);  // fault unsupported
+  int width;
+  asm("txq.width.b32 %0, [%1];" : "=r"(width) : "l"(out));  // fault unsupported
+  if (X < n) out[X] = width;
 }
