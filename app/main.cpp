@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "compile/toolchain/toolchain.hpp"
 #include "engine/injection.hpp"
 #include "platform/child.hpp"
 #include "scene/values.hpp"
@@ -61,6 +62,7 @@ int fail(const char* cause, int exit_code) {
 
 int main(int argc, char** argv) {
   try {
+    if (wg::is_stand_in_nvcc(argv[0])) return wg::run_stand_in_nvcc({argv + 1, argv + argc});
     const std::string role = wg::child_role(argc, argv);
     if (role == wg::compiler_role) return wg::serve_compiler();
     if (role == wg::launcher_role) return wg::serve_launcher();

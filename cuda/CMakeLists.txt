@@ -2,6 +2,7 @@
 include(platform/platform.cmake)
 warpglass_library(core wg_platform)
 include(compile/compile.cmake)
+include(compile/toolchain/toolchain.cmake)
 warpglass_library(ptx wg_core)
 include(emulator/emulator.cmake)
 include(model/model.cmake)

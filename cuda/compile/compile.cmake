@@ -1,6 +1,7 @@
 # wg_compile compiles kernels. A tool made of it compiles the built-in ones into wg_programs.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS compile/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(built_in|precompile)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/compile/toolchain/")
 add_library(wg_compile STATIC ${sources})
 target_link_libraries(wg_compile PUBLIC wg_core PkgConfig::Hashing ${CMAKE_DL_LIBS}
                                  PRIVATE cuda_headers Boost::headers)
@@ -10,6 +11,7 @@ add_executable(precompile compile/precompile.cpp)
 target_link_libraries(precompile PRIVATE wg_compile)
 
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu *.cuh)
+list(FILTER kernel_files EXCLUDE REGEX "^compile/toolchain/")
 list(JOIN WARPGLASS_ARCHS "," archs)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/built_in_programs.cpp)
 add_custom_command(OUTPUT ${generated} BYPRODUCTS ${generated}.bin

@@ -1,0 +1,119 @@
+#include <elf.h>
+#include <fmt/core.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "compile/hash.hpp"
+#include "compile/toolchain/program_cache.hpp"
+#include "compile/toolchain/steps.hpp"
+#include "core/archive.hpp"
+#include "platform/folders.hpp"
+
+namespace wg {
+namespace toolchain {
+namespace {
+
+/// Of all that decides the result, beside the files that the build reads.
+std::string key_of(const BuildRequest& request) {
+  Words parts = request.flags;
+  parts.insert(parts.end(), request.sources.begin(), request.sources.end());
+  parts.push_back(fs::current_path());
+  for (const fs::path& tool :
+       {own_executable(), tools().clang, tools().libdevice, tools().openmp_library,
+        tools().cuda_headers, tools().runtime_library}) {
+    std::error_code error;
+    parts.push_back(fmt::format("{} {}", tool.string(),
+                                fs::last_write_time(tool, error).time_since_epoch().count()));
+  }
+  for (const fs::path& source : request.sources) parts.push_back(real_path(source));
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
+    const char* value = std::getenv(name);
+    parts.emplace_back(value != nullptr ? value : "");
+  }
+  return hash_of(to_archive(parts, request.arch, request.confined, request.reads_nearby,
+                            request.wants_unoptimized));
+}
+
+Workshop::Settings settings_for(const BuildRequest& request) {
+  if (request.sources.empty()) throw std::runtime_error("There is no source file to build.");
+  Workshop::Settings settings{
+      .options = read_options(request.flags),
+      .reach = {.is_limited = request.confined, .has_nearby = request.reads_nearby},
+      .arch = request.arch,
+      .wants_unoptimized = request.wants_unoptimized,
+      .main_source = real_path(request.sources[0])};
+  settings.base_folder = settings.main_source.parent_path();
+  Options& options = settings.options;
+  options.finds_openmp = true;
+  options.goal = Options::Goal::Executable;
+  options.dependency_flags.clear();
+  options.inputs.insert(options.inputs.begin(), request.sources.begin(), request.sources.end());
+  Paths& folders = settings.reach.folders;
+  for (const fs::path& input : options.inputs) folders.push_back(real_path(input).parent_path());
+  append(folders, options.include_folders);
+  append(folders, options.system_folders);
+  return settings;
+}
+
+fs::path build_in(Workshop& workshop) {
+  Paths sources;
+  Paths linked;
+  for (const fs::path& input : workshop.options().inputs) {
+    (workshop.options().language_of(input) == Language::Linkable ? linked : sources)
+        .push_back(input);
+  }
+  Paths objects;
+  for (const ObjectFile& object : compile_objects(sources, workshop))
+    objects.push_back(object.path);
+  append(objects, linked);
+  return link_program(objects, workshop);
+}
+
+}  // namespace
+}  // namespace toolchain
+
+BuiltProgram build_program(const BuildRequest& request, const std::stop_token& stop) {
+  using namespace toolchain;
+  Workshop::Settings settings = settings_for(request);
+  Paths searched = settings.reach.folders;
+  append(searched, settings.options.library_folders);
+  const ProgramCache cache(key_of(request), searched);
+  if (std::optional<BuiltProgram> known = cache.find()) return *known;
+
+  Workshop workshop(std::move(settings), stop);
+  try {
+    const fs::path executable = build_in(workshop);
+    return cache.store({.executable = executable, .warnings = workshop.warnings()},
+                       request.sources[0].stem(), workshop.inputs());
+  } catch (const BuildFailure& failure) {
+    return {.faults = failure.faults, .warnings = workshop.warnings()};
+  }
+}
+
+bool is_emulated_executable(const std::filesystem::path& path) {
+  using namespace toolchain;
+  constexpr std::uint64_t max_name_bytes = 64 << 20;
+  if (!is_file(path)) return false;
+  std::ifstream file(path, std::ios::binary);
+  const auto read_at = [&](std::uint64_t offset, void* to, std::uint64_t bytes) {
+    return static_cast<bool>(
+        file.seekg(static_cast<std::streamoff>(offset))
+            .read(static_cast<char*>(to), static_cast<std::streamsize>(bytes)));
+  };
+  Elf64_Ehdr header{};
+  if (!read_at(0, &header, sizeof header) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
+    return false;
+  // The names of the libraries that it needs are in the one table of strings that gets loaded.
+  for (std::uint64_t i = 0; i < header.e_shnum; ++i) {
+    Elf64_Shdr section{};
+    if (!read_at(header.e_shoff + i * sizeof section, &section, sizeof section)) return false;
+    if (section.sh_type != SHT_STRTAB || (section.sh_flags & SHF_ALLOC) == 0) continue;
+    std::string names(std::min<std::uint64_t>(section.sh_size, max_name_bytes), '\0');
+    return read_at(section.sh_offset, names.data(), names.size()) &&
+           contains(names, runtime_library_name);
+  }
+  return false;
+}
+
+}  // namespace wg

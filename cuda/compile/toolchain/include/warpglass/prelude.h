@@ -1,0 +1,54 @@
+// Comes before every .cu file. It adds to clang's CUDA what nvcc gives a program unasked.
+#pragma once
+
+// The C++ library has names of its own such as `__any`, so it is read before the renaming below.
+#include <__clang_cuda_math_forward_declares.h>
+#define __CUDACC__
+#include <stdlib.h>
+#include <string.h>
+
+#include <climits>
+#include <cmath>
+#undef __CUDACC__
+
+// clang's versions of these use instructions that cards since Volta lack.
+#define __shfl __clang_shfl
+#define __shfl_up __clang_shfl_up
+#define __shfl_down __clang_shfl_down
+#define __shfl_xor __clang_shfl_xor
+#define __any __clang_any
+#define __all __clang_all
+#define __ballot __clang_ballot
+#define __WARPGLASS_IN_CLANG_WRAPPER
+#include <__clang_cuda_runtime_wrapper.h>
+#undef __WARPGLASS_IN_CLANG_WRAPPER
+#undef __shfl
+#undef __shfl_up
+#undef __shfl_down
+#undef __shfl_xor
+#undef __any
+#undef __all
+#undef __ballot
+
+#include <assert.h>
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+
+#include <new>
+
+#include <surface_indirect_functions.h>
+#include <warpglass/cache_hints.h>
+#include <warpglass/host_math.h>
+#include <warpglass/old_intrinsics.h>
+#include <warpglass/old_runtime.h>
+
+// `__NVCC__` stays undefined here, since CUDA's own headers would then use nvcc's built-ins.
+#define __CUDACC_VER_MAJOR__ __WARPGLASS_CUDA_MAJOR
+#define __CUDACC_VER_MINOR__ __WARPGLASS_CUDA_MINOR
+#define __CUDACC_VER_BUILD__ 0
+
+// The toolchain looks for this note in the compiled code.
+#undef __managed__
+#define __managed__ __attribute__((device, annotate("warpglass_managed")))

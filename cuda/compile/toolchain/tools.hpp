@@ -1,0 +1,32 @@
+// Where clang, CUDA's headers and warpglass's own parts of the toolchain are.
+#pragma once
+
+#include "compile/toolchain/files.hpp"
+
+namespace wg::toolchain {
+
+constexpr const char* runtime_library_name = "libwarpglass_runtime.so";
+
+struct Tools {
+  fs::path clang;
+  fs::path clang_root;      ///< which holds its bin and lib
+  fs::path clang_headers;   ///< its own, such as <stddef.h>
+  fs::path openmp_library;  ///< empty where it is not installed
+
+  fs::path cuda_headers;
+  fs::path libdevice;  ///< CUDA's math functions, as LLVM bitcode
+  int cuda_major = 0;
+  int cuda_minor = 0;
+
+  fs::path runtime_library;
+  fs::path own_headers;       ///< which go before CUDA's
+  fs::path fallback_headers;  ///< for those that the system may lack
+
+  /// All that a compiler needs to read, beside the system's files and the program's.
+  Paths readable() const;
+};
+
+/// Throws `std::runtime_error`, which says what to install.
+const Tools& tools();
+
+}  // namespace wg::toolchain
