@@ -5,8 +5,8 @@
 #include "engine/gpu_engine.hpp"
 #include "engine/injection.hpp"
 #include "gpu/calibration.hpp"
-#include "image/atomic_file.hpp"
 #include "model/cards.hpp"
+#include "platform/atomic_file.hpp"
 #include "scene/command_text.hpp"
 
 namespace wg {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <iostream>
 
 #include "engine/host.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 
@@ -18,7 +17,8 @@ class ProgressBar {
   }
   void show(double share) {
     const int filled = static_cast<int>(share * width);
-    if (filled == filled_ || ms_since(start_) < patience_ms || isatty(STDERR_FILENO) == 0) return;
+    if (filled == filled_ || ms_since(start_) < patience_ms || !is_error_stream_a_terminal())
+      return;
     filled_ = filled;
     std::cerr << "\r[" << std::string(filled, '#') << std::string(width - filled, '.') << ']';
   }

@@ -6,8 +6,8 @@
 #include "core/npy.hpp"
 #include "core/text.hpp"
 #include "course/expectation.hpp"
-#include "image/atomic_file.hpp"
 #include "image/save.hpp"
+#include "platform/atomic_file.hpp"
 #include "trace/checking.hpp"
 
 namespace wg {

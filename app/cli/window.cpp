@@ -5,6 +5,7 @@
 #include "cli/common.hpp"
 #include "cli/progress_bar.hpp"
 #include "platform/child.hpp"
+#include "platform/system.hpp"
 #include "window/application.hpp"
 
 namespace wg {
@@ -51,7 +52,7 @@ void run_window(const Arguments& arguments) {
 void run_handout(const Arguments& arguments) {
   require_extension("--output", arguments.output, {".html", ".htm"});
   if (!arguments.lesson) throw UsageError("that file is a scene; a handout is made of a lesson");
-  if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr) {
+  if (!has_display()) {
     throw std::runtime_error(
         "a handout's pictures are drawn with OpenGL, which needs a display; "
         "with none, run xvfb-run warpglass handout ...");

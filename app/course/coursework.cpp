@@ -6,7 +6,8 @@
 #include "compile/source_file.hpp"
 #include "files/recovery.hpp"
 #include "files/settings.hpp"
-#include "image/atomic_file.hpp"
+#include "platform/atomic_file.hpp"
+#include "platform/folders.hpp"
 
 namespace wg {
 namespace {
@@ -112,7 +113,7 @@ void Coursework::note_pass(const Exercise& exercise, const std::string& text) co
 }
 
 Coursework users_coursework() {
-  return Coursework(xdg_folder("XDG_DATA_HOME", ".local/share") / "exercises");
+  return Coursework(data_folder() / "exercises");
 }
 
 }  // namespace wg

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include "platform/system.hpp"
 
 namespace wg {
 namespace {
@@ -102,7 +103,7 @@ Extent opening_size() {
 Window::Library::Library() {
 #ifdef GLFW_PLATFORM_X11
   // A drag over a GLFW 3.4 window can abort the program on Wayland.
-  if (std::getenv("DISPLAY") != nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (has_x11_display()) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
   if (glfwInit() == GLFW_TRUE) return;
   throw DisplayError("There is no display to open a window on (" + last_error() +

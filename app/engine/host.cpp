@@ -1,15 +1,12 @@
 #include "engine/host.hpp"
 
 #include <omp.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <vector>
 
 #include "engine/statistics.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 
@@ -18,21 +15,16 @@ namespace {
 /// A thread that spins at a barrier takes the core from the one that it waits for, wherever other
 /// programs are busy. The priority puts this before the OpenMP runtime's own start.
 [[gnu::constructor(101)]] void wait_without_spinning() {
-  setenv("OMP_WAIT_POLICY", "passive", /*replace=*/0);
+  set_environment_default("OMP_WAIT_POLICY", "passive");
 }
 
 std::string read_cpu_name() {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    const std::size_t colon = line.find(": ");
-    if (!line.starts_with("model name") || colon == std::string::npos) continue;
-    std::string name = line.substr(colon + 2, line.find(" @") - colon - 2);
-    for (const std::string_view mark : {"(R)", "(R)", "(TM)"}) {
-      if (const auto at = name.find(mark); at != std::string::npos) name.erase(at, mark.size());
-    }
-    if (name != "unknown") return name;
+  std::string name = processor_name();
+  name = name.substr(0, name.find(" @"));
+  for (const std::string_view mark : {"(R)", "(R)", "(TM)"}) {
+    if (const auto at = name.find(mark); at != std::string::npos) name.erase(at, mark.size());
   }
-  return "CPU";
+  return name.empty() ? "CPU" : name;
 }
 
 }  // namespace
@@ -70,10 +62,6 @@ double measure_host_copy_gb_s() {
     time_ms = ms_since(start);
   }
   return 2e-6 * bytes / summarize(times_ms).median_ms;
-}
-
-void yield_to_other_threads() {
-  setpriority(PRIO_PROCESS, gettid(), 10);  // on Linux, a property of the thread
 }
 
 }  // namespace wg

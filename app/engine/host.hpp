@@ -25,7 +25,4 @@ double measure_host_copy_gb_s();
 /// For a thread that catches what is no `std::exception`.
 constexpr const char* unknown_failure = "an error of an unknown kind";
 
-/// Makes the calling thread give way to the window and to timed work.
-void yield_to_other_threads();
-
 }  // namespace wg

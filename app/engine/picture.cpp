@@ -52,8 +52,8 @@ PicturePtr make_picture(const PictureRequest& request, const LoadOptions& option
   }
   try {
     check_size(request.size.width, request.size.height, options.limits);
-  } catch (const ImageError& error) {
-    throw ImageError(std::string("Cannot make the picture: ") + error.what() + ".");
+  } catch (const FileError& error) {
+    throw FileError(std::string("Cannot make the picture: ") + error.what() + ".");
   }
   return std::make_shared<Picture>(request, generate(request));
 }

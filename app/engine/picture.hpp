@@ -48,7 +48,7 @@ class Picture {
 
 using PicturePtr = std::shared_ptr<const Picture>;
 
-/// Loads or generates. Throws `ImageError`.
+/// Loads or generates. Throws `FileError`.
 PicturePtr make_picture(const PictureRequest& request, const LoadOptions& options = {});
 
 }  // namespace wg

@@ -1,21 +1,16 @@
 #include "files/file_watch.hpp"
 
-#include <sys/stat.h>
-
 #include <condition_variable>
 #include <utility>
+#include "platform/files.hpp"
 
 namespace wg {
 namespace {
 
-std::vector<std::int64_t> stamps_of(const std::vector<std::string>& paths) {
-  std::vector<std::int64_t> stamps;
-  for (const std::string& path : paths) {
-    struct stat facts{};
-    stat(path.c_str(), &facts);  // a missing file's are all 0
-    stamps.insert(stamps.end(), {static_cast<std::int64_t>(facts.st_ino), facts.st_size,
-                                 facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec});
-  }
+std::vector<FileStamp> stamps_of(const std::vector<std::string>& paths) {
+  std::vector<FileStamp> stamps;
+  stamps.reserve(paths.size());
+  for (const std::string& path : paths) stamps.push_back(file_stamp(path));
   return stamps;
 }
 

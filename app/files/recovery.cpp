@@ -1,9 +1,5 @@
 #include "files/recovery.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
-#include <cstdlib>
 #include <fstream>
 #include <map>
 
@@ -39,10 +35,8 @@ std::optional<std::string> file_bytes(const fs::path& path, std::size_t most_byt
 
 RecoveryCopy::RecoveryCopy(const fs::path& home, const Contents& contents) {
   fs::create_directories(home);
-  std::string folder = home / "XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) throw_write_failure(home);
   // Where the file system has no locks, the copy still serves whoever looks in the folder.
-  lock(folder);
+  lock(make_unique_folder(home));
   try {
     replace_quickly(folder_ / "path", contents.path);
     if (contents.saved) replace_quickly(folder_ / "saved.cu", *contents.saved);
@@ -55,9 +49,8 @@ RecoveryCopy::RecoveryCopy(const fs::path& home, const Contents& contents) {
 
 bool RecoveryCopy::lock(const fs::path& folder) {
   folder_ = folder;
-  // NFS locks only files that are open for writing.
-  lock_ = UniqueFd(open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  return flock(lock_.get(), LOCK_EX | LOCK_NB) == 0;
+  lock_ = FileLock::try_file(folder / "lock");
+  return lock_.is_held();
 }
 
 std::vector<RecoveryCopy> RecoveryCopy::take_orphans(const fs::path& home) {

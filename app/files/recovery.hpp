@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/unique_fd.hpp"
+#include "platform/files.hpp"
 
 namespace wg {
 
@@ -35,7 +35,7 @@ class RecoveryCopy {
   bool lock(const std::filesystem::path& folder);
 
   std::filesystem::path folder_;
-  UniqueFd lock_;
+  FileLock lock_;
 };
 
 /// Empty where it is no regular file, cannot be read, or is longer than `most_bytes`.

@@ -1,14 +1,12 @@
 #include "files/settings.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "files/recovery.hpp"
-#include "image/atomic_file.hpp"
+#include "platform/atomic_file.hpp"
+#include "platform/files.hpp"
+#include "platform/folders.hpp"
 #include "scene/document.hpp"
 #include "scene/json_parse.hpp"
 
@@ -19,7 +17,7 @@ using SettingsJson = nlohmann::json;
 namespace fs = std::filesystem;
 
 fs::path settings_path() {
-  return xdg_folder("XDG_CONFIG_HOME", ".config") / "settings.json";
+  return config_folder() / "settings.json";
 }
 
 /// An empty object where there is no file. Throws `std::runtime_error`.
@@ -41,14 +39,6 @@ SettingsJson settings_json(const Settings& settings) {
 }
 
 }  // namespace
-
-fs::path xdg_folder(const char* variable, const char* in_home) {
-  const char* given = std::getenv(variable);
-  const char* home = std::getenv("HOME");
-  const bool usable = given != nullptr && *given == '/';
-  return (usable ? given : fs::path(home != nullptr ? home : "/nonexistent") / in_home) /
-         "warpglass";
-}
 
 Settings load_settings(std::string& problem) {
   Settings settings;
@@ -80,8 +70,7 @@ void save_settings(const Settings& settings, const Settings& before) {
   const fs::path path = settings_path();
   fs::create_directories(path.parent_path());
   // Another window waits with its own reading and writing until this is done.
-  const UniqueFd folder(open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  flock(folder.get(), LOCK_EX);
+  const FileLock lock = FileLock::wait_for_folder(path.parent_path());
   SettingsJson json = SettingsJson::object();
   try {
     json = read_file();

@@ -18,9 +18,6 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
-/// The program's folder under `variable`, or else under that path in the home folder.
-std::filesystem::path xdg_folder(const char* variable, const char* in_home);
-
 /// The defaults stand in for whatever cannot be read, and `problem` then says what.
 Settings load_settings(std::string& problem);
 

@@ -2,7 +2,7 @@
 
 #include "compile/compile.hpp"
 #include "files/line_ends.hpp"
-#include "image/atomic_file.hpp"
+#include "platform/atomic_file.hpp"
 
 namespace wg {
 namespace {

@@ -9,7 +9,7 @@ struct ImageLimits {
   std::int64_t max_pixels = 134217728;
 };
 
-/// Throws ImageError for a size that is empty or past the limits.
+/// Throws FileError for a size that is empty or past the limits.
 void check_size(std::int64_t width, std::int64_t height, const ImageLimits& limits);
 
 /// The default limits, lowered where this process cannot have 16 bytes of memory a pixel.

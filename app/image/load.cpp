@@ -2,7 +2,7 @@
 
 #include "image/decode/orientation.hpp"
 #include "image/decode/recognise.hpp"
-#include "image/file_error.hpp"
+#include "platform/file_error.hpp"
 
 namespace wg {
 

@@ -4,9 +4,9 @@
 #include <stop_token>
 #include <string>
 
-#include "image/error.hpp"
 #include "image/image.hpp"
 #include "image/limits.hpp"
+#include "platform/file_error.hpp"
 
 namespace wg {
 
@@ -30,7 +30,7 @@ struct LoadedImage : Image {
 };
 
 /// Reads a picture, recognised by its content, and stands it upright. Safe on any thread.
-/// Throws ImageError, which names the file, the cause and any cure.
+/// Throws FileError, which names the file, the cause and any cure.
 LoadedImage load_image(const std::string& path, const LoadOptions& options = {});
 
 }  // namespace wg

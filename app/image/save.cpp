@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "image/encode/encoders.hpp"
-#include "image/file_error.hpp"
+#include "platform/file_error.hpp"
 
 namespace wg {
 namespace {
@@ -18,12 +18,12 @@ auto encoder_for(std::string_view path) {
   if (has_extension(path, ".png")) return encode_png;
   if (has_extension(path, ".ppm")) return encode_ppm;
   if (has_extension(path, ".pgm")) return encode_pgm;
-  throw ImageError("the name must end in .png, .ppm or .pgm");
+  throw FileError("the name must end in .png, .ppm or .pgm");
 }
 
 void check_filled(Extent size, int values_per_pixel, std::int64_t values) {
   if (size.width < 1 || size.height < 1 || values != values_per_pixel * size.area()) {
-    throw ImageError("there is no picture to save");
+    throw FileError("there is no picture to save");
   }
 }
 

@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "compile/source_file.hpp"
-#include "image/atomic_file.hpp"
 #include "model/cards.hpp"
+#include "platform/atomic_file.hpp"
 #include "scene/document.hpp"
 #include "scene/fields.hpp"
 #include "scene/json_parse.hpp"

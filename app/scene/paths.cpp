@@ -1,19 +1,14 @@
 #include "scene/paths.hpp"
 
-#include <unistd.h>
-
-#include <array>
-#include <cstdlib>
-
 #include "core/text.hpp"
+#include "platform/folders.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 namespace {
 
 bool is_this_host(const std::string& host) {
-  std::array<char, 256> own{};
-  gethostname(own.data(), own.size() - 1);
-  return host.empty() || host == "localhost" || host == lower_case(own.data());
+  return host.empty() || host == "localhost" || host == lower_case(host_name());
 }
 
 std::string percent_decoded(std::string_view text) {
@@ -33,8 +28,8 @@ std::string percent_decoded(std::string_view text) {
 }  // namespace
 
 std::string plain_path(const std::string& text) {
-  const char* home = std::getenv("HOME");
-  if (home != nullptr && (text == "~" || text.starts_with("~/"))) return home + text.substr(1);
+  const std::string home = home_folder().string();
+  if (!home.empty() && (text == "~" || text.starts_with("~/"))) return home + text.substr(1);
   if (lower_case(text.substr(0, 6)) != "file:/") return text;
   if (text[6] != '/') return percent_decoded(text.substr(5));
   const std::size_t path = text.find('/', 7);

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "engine/host.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 

@@ -6,8 +6,9 @@
 
 #include "display/compositor.hpp"
 #include "engine/injection.hpp"
-#include "image/atomic_file.hpp"
 #include "image/save.hpp"
+#include "platform/atomic_file.hpp"
+#include "platform/folders.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/step/stepper.hpp"
 #include "ui/shell/interface.hpp"
@@ -282,9 +283,7 @@ class Application {
   Canvas canvas_{screen_};
   Compositor compositor_;
   Session session_{screen_, GlScreen::limits(), open_machine_device, Window::wake};
-  Editing editing_{visibility_ == Window::Visibility::Hidden
-                       ? ""
-                       : xdg_folder("XDG_STATE_HOME", ".local/state") / "recovery",
+  Editing editing_{visibility_ == Window::Visibility::Hidden ? "" : state_folder() / "recovery",
                    Window::wake};
   Workbench bench_{session_, editing_, make_side_panels(), make_shortcuts()};
 

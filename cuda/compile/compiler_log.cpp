@@ -1,12 +1,12 @@
 #include "compile/compiler_log.hpp"
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "compile/source_file.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 namespace {
@@ -34,9 +34,7 @@ std::string demangled(std::string message) {
   const std::size_t begin = message.find("'_Z") + 1;
   if (begin == 0) return message;
   const std::string symbol = message.substr(begin, message.find('\'', begin) - begin);
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return name ? message.replace(begin, symbol.size(), name.get()) : message;
+  return message.replace(begin, symbol.size(), demangled_symbol(symbol));
 }
 
 class LogReader {

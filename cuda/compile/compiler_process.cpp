@@ -1,5 +1,4 @@
 // The compiler's child processes, from both ends.
-#include <sys/resource.h>
 
 #include <atomic>
 #include <mutex>
@@ -10,6 +9,7 @@
 #include "compile/nvrtc.hpp"
 #include "core/archive.hpp"
 #include "platform/child.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 namespace {
@@ -84,12 +84,13 @@ NvrtcOutput ask_nvrtc(const NvrtcInput& input, std::chrono::steady_clock::time_p
 
 int serve_compiler() {
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-  const rlimit memory{rlim_t{4} << 30, rlim_t{4} << 30};
-  setrlimit(RLIMIT_DATA, &memory);
+  limit_own_memory(std::uint64_t{4} << 30);
 #endif
   compiler_info();
   // NVRTC looks for headers in the working folder, and puts its name in the PTX.
-  if (chdir("/") != 0) return 1;
+  std::error_code error;
+  std::filesystem::current_path("/", error);
+  if (error) return 1;
   while (std::optional<Message> request = next_request()) {
     NvrtcInput input;
     from_archive(std::move(request->bytes), input);

@@ -1,7 +1,6 @@
 #include "compile/disk_cache.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -9,6 +8,8 @@
 #include <vector>
 
 #include "compile/packing.hpp"
+#include "platform/folders.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 
@@ -16,12 +17,8 @@ namespace fs = std::filesystem;
 
 DiskCache DiskCache::of_user() {
   constexpr std::uintmax_t max_bytes = std::uintmax_t{256} << 20;
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  if (cache != nullptr && *cache == '/') return {fs::path(cache) / "warpglass/kernels", max_bytes};
-  std::error_code error;
-  if (home == nullptr || !fs::is_directory(home, error)) return {"", 0};
-  return {fs::path(home) / ".cache/warpglass/kernels", max_bytes};
+  const fs::path cache = cache_folder();
+  return {cache.empty() ? cache : cache / "kernels", max_bytes};
 }
 
 std::optional<std::string> DiskCache::find(const std::string& key) const {
@@ -37,7 +34,7 @@ void DiskCache::store(const std::string& key, std::string_view bytes) const {
   if (folder_.empty()) return;
   std::error_code error;
   fs::create_directories(folder_, error);
-  const fs::path draft = folder_ / fmt::format("{}.{}", key, gettid());
+  const fs::path draft = folder_ / fmt::format("{}.{}", key, thread_number());
   std::ofstream file(draft, std::ios::binary);
   if (!file) return;
   file << packed(bytes);

@@ -1,13 +1,13 @@
 #include "compile/nvrtc.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
-#include <link.h>
 #include <nvrtc.h>
 
 #include <algorithm>
 
 #include "compile/compile.hpp"
+#include "platform/folders.hpp"
+#include "platform/shared_library.hpp"
 
 namespace wg {
 namespace {
@@ -17,12 +17,12 @@ namespace fs = std::filesystem;
 constexpr int oldest_nvrtc = 12010;
 
 struct Nvrtc {
-  void* handle = nullptr;
+  SharedLibrary library;
   CompilerInfo info;
 };
 
 /// Calls NVRTC's function of that name, with the types that its header declares.
-#define WG_NVRTC(handle, function) reinterpret_cast<decltype(&(function))>(dlsym(handle, #function))
+#define WG_NVRTC(nvrtc, function) reinterpret_cast<decltype(&(function))>((nvrtc).find(#function))
 
 /// The file in `folder` whose name starts so and has the highest version; empty for none.
 fs::path newest_file(const fs::path& folder, std::string_view start) {
@@ -40,7 +40,7 @@ std::vector<fs::path> nvrtc_candidates() {
   std::error_code error;
   const auto look_in = [&](const fs::path& root) {
     for (const char* folder : {"lib64", "lib"}) {
-      const fs::path library = newest_file(root / folder, "libnvrtc.so");
+      const fs::path library = newest_file(root / folder, nvrtc_library);
       if (!library.empty()) libraries.push_back(fs::absolute(library, error));
     }
   };
@@ -48,10 +48,11 @@ std::vector<fs::path> nvrtc_candidates() {
     look_in(chosen);
     return libraries;
   }
-  look_in(fs::read_symlink("/proc/self/exe", error).parent_path().parent_path() / "lib/warpglass");
+  look_in(own_executable().parent_path().parent_path() / "lib/warpglass");
   if (fs::exists(WG_NVRTC_OF_BUILD, error)) libraries.emplace_back(WG_NVRTC_OF_BUILD);
-  look_in("/usr/local/cuda");
-  libraries.insert(libraries.end(), {"libnvrtc.so.13", "libnvrtc.so.12"});
+  look_in(usual_cuda_folder());
+  for (const int major : {13, 12})
+    libraries.emplace_back(fmt::format("{}.{}", nvrtc_library, major));
   return libraries;
 }
 
@@ -69,31 +70,31 @@ Nvrtc open_nvrtc() {
   std::string causes;
   for (const fs::path& candidate : nvrtc_candidates()) {
     // The compiler opens its built-ins by their bare name, which may be on no search path.
-    const fs::path builtins = newest_file(candidate.parent_path(), "libnvrtc-builtins.so");
-    if (!builtins.empty()) dlopen(builtins.c_str(), RTLD_LAZY);
-    void* handle = dlopen(candidate.c_str(), RTLD_LAZY);
-    if (handle == nullptr || WG_NVRTC(handle, nvrtcVersion) == nullptr) {
-      const char* cause = dlerror();
-      if (candidate.has_parent_path() && cause != nullptr) causes += fmt::format(" ({})", cause);
+    const fs::path builtins = newest_file(candidate.parent_path(), nvrtc_builtins_library);
+    const SharedLibrary loaded_builtins =
+        builtins.empty() ? SharedLibrary() : SharedLibrary(builtins);
+    const SharedLibrary nvrtc(candidate);
+    if (WG_NVRTC(nvrtc, nvrtcVersion) == nullptr) {
+      const std::string cause =
+          nvrtc.is_loaded() ? candidate.string() + " is not NVRTC" : nvrtc.problem();
+      if (candidate.has_parent_path()) causes += fmt::format(" ({})", cause);
       continue;
     }
     int major = 0;
     int minor = 0;
-    WG_NVRTC(handle, nvrtcVersion)(&major, &minor);
+    WG_NVRTC(nvrtc, nvrtcVersion)(&major, &minor);
     CompilerInfo info{.version = major * 1000 + minor * 10};
     if (info.version < oldest_nvrtc) {
       causes += fmt::format(" ({} is {}.{})", candidate.string(), major, minor);
       continue;
     }
-    link_map* loaded = nullptr;
-    dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded));
-    info.library = loaded->l_name;
+    info.library = nvrtc.file();
     info.include_folders = headers_beside(info.library);
     int count = 0;
-    WG_NVRTC(handle, nvrtcGetNumSupportedArchs)(&count);
+    WG_NVRTC(nvrtc, nvrtcGetNumSupportedArchs)(&count);
     info.archs.resize(count);
-    WG_NVRTC(handle, nvrtcGetSupportedArchs)(info.archs.data());
-    return {handle, info};
+    WG_NVRTC(nvrtc, nvrtcGetSupportedArchs)(info.archs.data());
+    return {nvrtc, info};
   }
   const char* chosen = std::getenv("WARPGLASS_CUDA_HOME");
   if (chosen != nullptr && *chosen != 0)
@@ -123,18 +124,18 @@ std::string compiler_identity() {
 }
 
 NvrtcOutput run_nvrtc(const NvrtcInput& input) {
-  void* handle = the_nvrtc().handle;
-  if (handle == nullptr) return {.log = compiler_info().problem};
+  const SharedLibrary& nvrtc = the_nvrtc().library;
+  if (!nvrtc.is_loaded()) return {.log = compiler_info().problem};
   nvrtcProgram program = nullptr;
-  WG_NVRTC(handle, nvrtcCreateProgram)(&program, input.text.c_str(), prelude_label, 0, nullptr,
-                                       nullptr);
+  WG_NVRTC(nvrtc, nvrtcCreateProgram)(&program, input.text.c_str(), prelude_label, 0, nullptr,
+                                      nullptr);
   for (const std::string& name : input.names) {
-    WG_NVRTC(handle, nvrtcAddNameExpression)(program, name.c_str());
+    WG_NVRTC(nvrtc, nvrtcAddNameExpression)(program, name.c_str());
   }
   std::vector<const char*> options;
   options.reserve(input.options.size());
   for (const std::string& option : input.options) options.push_back(option.c_str());
-  const nvrtcResult result = WG_NVRTC(handle, nvrtcCompileProgram)(
+  const nvrtcResult result = WG_NVRTC(nvrtc, nvrtcCompileProgram)(
       program, static_cast<int>(options.size()), options.data());
 
   const auto fetch = [&](auto get_size, auto get) {
@@ -145,26 +146,24 @@ NvrtcOutput run_nvrtc(const NvrtcInput& input) {
     return bytes;
   };
   NvrtcOutput output{.compiled = result == NVRTC_SUCCESS};
-  output.log =
-      fetch(WG_NVRTC(handle, nvrtcGetProgramLogSize), WG_NVRTC(handle, nvrtcGetProgramLog));
+  output.log = fetch(WG_NVRTC(nvrtc, nvrtcGetProgramLogSize), WG_NVRTC(nvrtc, nvrtcGetProgramLog));
   std::erase(output.log, '\0');
   output.is_repeatable = output.compiled || (result == NVRTC_ERROR_COMPILATION &&
                                              output.log.find("catastrophic") == std::string::npos &&
                                              output.log.find("): error") != std::string::npos);
   if (output.compiled) {
-    output.ptx = fetch(WG_NVRTC(handle, nvrtcGetPTXSize), WG_NVRTC(handle, nvrtcGetPTX));
+    output.ptx = fetch(WG_NVRTC(nvrtc, nvrtcGetPTXSize), WG_NVRTC(nvrtc, nvrtcGetPTX));
     std::erase(output.ptx, '\0');
-    output.cubin = fetch(WG_NVRTC(handle, nvrtcGetCUBINSize), WG_NVRTC(handle, nvrtcGetCUBIN));
+    output.cubin = fetch(WG_NVRTC(nvrtc, nvrtcGetCUBINSize), WG_NVRTC(nvrtc, nvrtcGetCUBIN));
     for (const std::string& name : input.names) {
       const char* symbol = nullptr;
-      WG_NVRTC(handle, nvrtcGetLoweredName)(program, name.c_str(), &symbol);
+      WG_NVRTC(nvrtc, nvrtcGetLoweredName)(program, name.c_str(), &symbol);
       output.symbols.emplace_back(symbol != nullptr ? symbol : "");
     }
   } else if (result != NVRTC_ERROR_COMPILATION) {
-    output.log +=
-        fmt::format("\nnvrtc: error: {}\n", WG_NVRTC(handle, nvrtcGetErrorString)(result));
+    output.log += fmt::format("\nnvrtc: error: {}\n", WG_NVRTC(nvrtc, nvrtcGetErrorString)(result));
   }
-  WG_NVRTC(handle, nvrtcDestroyProgram)(&program);
+  WG_NVRTC(nvrtc, nvrtcDestroyProgram)(&program);
   return output;
 }
 

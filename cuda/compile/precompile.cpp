@@ -1,7 +1,6 @@
 // The build's tool that compiles the built-in kernel files.
 // Usage: precompile OUTPUT.cpp ARCHS FOLDER FILE...   (ARCHS as "75,80"; each FILE below FOLDER)
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
@@ -14,6 +13,7 @@
 #include "compile/source_file.hpp"
 #include "core/archive.hpp"
 #include "platform/child.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 namespace {
@@ -41,9 +41,7 @@ void run_tasks(std::vector<Task>& tasks) {
       }
     }
   };
-  cpu_set_t cores{};
-  sched_getaffinity(0, sizeof cores, &cores);
-  std::vector<std::future<void>> workers(std::clamp(CPU_COUNT(&cores), 1, 8));
+  std::vector<std::future<void>> workers(std::min(usable_cores(), 8));
   for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
   for (std::future<void>& worker : workers) worker.get();
 }

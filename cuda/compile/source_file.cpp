@@ -1,13 +1,10 @@
 #include "compile/source_file.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <boost/nowide/utf/convert.hpp>
 
 #include "compile/compile.hpp"
-#include "platform/unique_fd.hpp"
+#include "platform/files.hpp"
 
 namespace wg {
 
@@ -49,23 +46,18 @@ SourceFile source_from_bytes(std::string name, std::string_view bytes) {
 
 SourceFile read_source_file(const std::filesystem::path& path) {
   const auto refuse = [&](const std::string& why) { return KernelError(path.string(), 0, why); };
-  const auto cannot_read = [&] {
-    return refuse("cannot be read: " + std::generic_category().message(errno));
-  };
-  // A pipe with no writer would hold up a blocking open.
-  const UniqueFd file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  struct stat status{};
-  if (file.get() < 0 || fstat(file.get(), &status) != 0) throw cannot_read();
-  if (S_ISDIR(status.st_mode)) throw refuse("this is a folder, not a kernel file");
-  if (!S_ISREG(status.st_mode)) throw refuse("this is a pipe or a device, not a kernel file");
-
-  std::string bytes(std::min<std::size_t>(status.st_size, max_source_bytes + 1), '\0');
-  std::size_t size = 0;
-  while (const ssize_t count = read(file.get(), bytes.data() + size, bytes.size() - size)) {
-    if (count < 0) throw cannot_read();
-    size += count;
+  std::string bytes;
+  try {
+    const InputFile file(path);
+    if (std::filesystem::is_directory(path)) throw refuse("this is a folder, not a kernel file");
+    if (!std::filesystem::is_regular_file(path)) {
+      throw refuse("this is a pipe or a device, not a kernel file");
+    }
+    bytes.resize(std::min<std::size_t>(std::filesystem::file_size(path), max_source_bytes + 1));
+    bytes.resize(file.read_at(0, bytes.data(), bytes.size()));
+  } catch (const std::system_error& error) {
+    throw refuse("cannot be read: " + error.code().message());
   }
-  bytes.resize(size);
   return source_from_bytes(path.filename().string(), bytes);
 }
 

@@ -1,19 +1,19 @@
 #include "gpu/cuda_driver.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <array>
+#include "platform/shared_library.hpp"
 
 namespace wg {
 namespace {
 
 Driver load_driver() {
   Driver loaded;
-  void* library = dlopen("libcuda.so.1", RTLD_NOW);
-  if (library == nullptr) return loaded;
+  const SharedLibrary library(cuda_driver_library);
+  if (!library.is_loaded()) return loaded;
   const auto find = [&]<class Function>(Function& function, const char* symbol) {
-    function = reinterpret_cast<Function>(dlsym(library, symbol));
+    function = reinterpret_cast<Function>(library.find(symbol));
     if (function == nullptr) loaded.missing = symbol;
   };
 #define WG_FIND(name, suffix) find(loaded.name, #name suffix);

@@ -1,6 +1,5 @@
 // The child process that launches users' kernels.
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <cstring>
@@ -8,6 +7,7 @@
 #include "gpu/cuda_executor.hpp"
 #include "gpu/cuda_launcher_messages.hpp"
 #include "platform/child.hpp"
+#include "platform/output_pipe.hpp"
 
 namespace wg {
 namespace {
@@ -48,8 +48,7 @@ class Launcher {
     LauncherAnswer answer;
     switch (request.kind) {
       case Kind::Begin:
-        dup2(descriptor, STDOUT_FILENO);
-        dup2(descriptor, STDERR_FILENO);
+        print_to(descriptor);
         break;
       case Kind::AddProgram:
         add_program(std::make_shared<Program>(std::move(*request.program)));

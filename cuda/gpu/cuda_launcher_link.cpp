@@ -1,6 +1,4 @@
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -97,7 +95,7 @@ LauncherRequest LauncherLink::request_for(LauncherRequest::Kind kind, const Plan
 }
 
 LauncherAnswer LauncherLink::ask(LauncherRequest request, int descriptor) {
-  if (printed_.get() < 0) begin();
+  if (!printed_.is_open()) begin();
   try {
     LauncherAnswer answer = exchange(std::move(request), descriptor, setup_patience, {});
     throw_if_failed(answer, "");
@@ -133,13 +131,10 @@ RunResult LauncherLink::launch(LauncherRequest request, const RunOptions& option
 
 void LauncherLink::begin() {
   // The pipe never blocks, so its capacity is the bound on what a kernel prints.
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0) {
+  const UniqueFd writing_end = printed_.open(4 * max_printed_bytes);
+  if (!writing_end) {
     throw LaunchError("The process that runs kernels on the GPU could not be given a pipe.");
   }
-  printed_ = UniqueFd(ends[0]);
-  const UniqueFd writing_end(ends[1]);
-  fcntl(printed_.get(), F_SETPIPE_SZ, static_cast<int>(4 * max_printed_bytes));
   ask({.kind = LauncherRequest::Kind::Begin}, writing_end.get());
 }
 
@@ -178,10 +173,7 @@ LauncherAnswer LauncherLink::exchange(LauncherRequest request, int descriptor,
 
 RunResult LauncherLink::take_printed() {
   RunResult result;
-  std::array<char, 16384> chunk;
-  for (ssize_t count = 0; (count = read(printed_.get(), chunk.data(), chunk.size())) > 0;) {
-    result.printed.append(chunk.data(), count);
-  }
+  result.printed = printed_.take();
   result.printed_too_much = result.printed.size() > max_printed_bytes;
   if (result.printed_too_much) result.printed.resize(max_printed_bytes);
   return result;

@@ -2,6 +2,7 @@
 
 #include "gpu/cuda_launcher_messages.hpp"
 #include "platform/child.hpp"
+#include "platform/output_pipe.hpp"
 
 namespace wg {
 
@@ -35,7 +36,7 @@ class LauncherLink {
   RunResult take_printed();
 
   Child child_;
-  UniqueFd printed_;  ///< the reading end of a pipe, from `begin` on
+  OutputPipe printed_;
   bool is_usable_ = true;
   bool has_news_ = false;
   std::vector<std::string> programs_;  ///< their hashes, the latest used last

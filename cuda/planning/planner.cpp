@@ -1,7 +1,6 @@
 #include "planning/planner.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cctype>
 
@@ -13,6 +12,7 @@
 #include "planning/dry_run.hpp"
 #include "planning/opt_in.hpp"
 #include "planning/scope.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 namespace {
@@ -172,8 +172,7 @@ void append(KernelPlan& plan, KernelPlan next, const std::string& input) {
 }
 
 void require_memory(const KernelPlan& plan, const Directives& directives) {
-  const double at_hand =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));
+  const auto at_hand = static_cast<double>(physical_memory_bytes());
   double bytes = 0;
   for (const Buffer& buffer : plan.buffers) {
     bytes += static_cast<double>(buffer.bytes()) * (buffer.contents && buffer.is_written ? 2 : 1);

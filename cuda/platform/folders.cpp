@@ -27,6 +27,15 @@ fs::path own_executable() {
   return fs::read_symlink("/proc/self/exe", error);
 }
 
+fs::path usual_cuda_folder() {
+  return "/usr/local/cuda";
+}
+
+std::vector<fs::path> fallback_font_files() {
+  return {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+          "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf"};
+}
+
 fs::path home_folder() {
   const char* home = std::getenv("HOME");
   return home != nullptr ? home : "";

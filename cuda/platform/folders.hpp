@@ -2,11 +2,18 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 namespace wg {
 
 /// The file that this process was started from.
 std::filesystem::path own_executable();
+
+/// Where the CUDA Toolkit is usually installed.
+std::filesystem::path usual_cuda_folder();
+
+/// Fonts that may be installed, for letters that the built-in ones lack.
+std::vector<std::filesystem::path> fallback_font_files();
 
 /// Empty if the user has none.
 std::filesystem::path home_folder();

@@ -26,6 +26,11 @@ Mapping Mapping::copy_on_write(int descriptor, std::size_t bytes) {
   return {descriptor, bytes, MAP_PRIVATE};
 }
 
+void Mapping::clear() {
+  if (madvise(bytes().data(), bytes().size(), MADV_DONTNEED) == 0) return;
+  for (std::byte& byte : bytes()) byte = {};
+}
+
 void Mapping::Unmap::operator()(std::byte* pages) const {
   munmap(pages, bytes);
 }

@@ -18,6 +18,8 @@ class Mapping {
   static Mapping copy_on_write(int descriptor, std::size_t bytes);
 
   std::span<std::byte> bytes() const { return {pages_.get(), pages_.get_deleter().bytes}; }
+  /// Makes a mapping from `zeros` as it was at first, and gives its pages back to the system.
+  void clear();
 
  private:
   struct Unmap {

@@ -19,7 +19,9 @@ class UniqueFd {
     if (number_ >= 0) close(number_);
   }
 
+  explicit operator bool() const { return number_ >= 0; }
   int get() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
 
  private:
   int number_;

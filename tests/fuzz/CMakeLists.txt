@@ -7,12 +7,15 @@ set(WARPGLASS_SANITIZE address,undefined,fuzzer-no-link)
 include(${root}/cmake/compiler.cmake)
 include(${root}/third_party/images.cmake)
 
+add_library(platform STATIC ${root}/cuda/platform/file_error.cpp ${root}/cuda/platform/files.cpp
+            ${root}/cuda/platform/system.cpp)
+target_include_directories(platform PUBLIC ${root}/cuda)
+
 file(GLOB decoders CONFIGURE_DEPENDS ${root}/app/image/decode/*.cpp)
-add_library(decoders OBJECT ${decoders} ${root}/app/image/file_error.cpp
-            ${root}/app/image/limits.cpp ${root}/app/image/load.cpp)
+add_library(decoders OBJECT ${decoders} ${root}/app/image/limits.cpp ${root}/app/image/load.cpp)
 target_include_directories(decoders PUBLIC ${root}/app ${root}/cuda)
 target_compile_definitions(decoders PUBLIC _GLIBCXX_ASSERTIONS)
-target_link_libraries(decoders PUBLIC PkgConfig::ImageCodecs)
+target_link_libraries(decoders PUBLIC PkgConfig::ImageCodecs platform)
 target_precompile_headers(decoders PRIVATE <algorithm> <functional> <memory> <stop_token> <string>)
 
 foreach(name pnm bmp containers)
@@ -31,7 +34,7 @@ function(kernel_fuzzer name)
   set_target_properties(fuzz_${name} PROPERTIES UNITY_BUILD ON)
   target_include_directories(fuzz_${name} PRIVATE ${root}/cuda)
   target_compile_definitions(fuzz_${name} PRIVATE _GLIBCXX_ASSERTIONS)
-  target_link_libraries(fuzz_${name} PRIVATE fmt::fmt)
+  target_link_libraries(fuzz_${name} PRIVATE fmt::fmt platform)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 

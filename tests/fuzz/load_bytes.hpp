@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "image/decode/bytes.hpp"
-#include "image/descriptor.hpp"
 #include "image/load.hpp"
+#include "platform/unique_fd.hpp"
 
 namespace wg {
 
@@ -17,9 +17,9 @@ inline void insist(bool holds) {
   if (!holds) std::abort();
 }
 
-/// Loads the bytes as a file. The result must be a whole picture within the limits, or ImageError.
+/// Loads the bytes as a file. The result must be a whole picture within the limits, or FileError.
 inline int load_bytes(Bytes bytes) {
-  const Descriptor file(memfd_create("picture", 0));
+  const UniqueFd file(memfd_create("picture", 0));
   insist(write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
   const ImageLimits limits{.max_side = 1024, .max_pixels = 1 << 14};
   float reached = 0;
@@ -32,7 +32,7 @@ inline int load_bytes(Bytes bytes) {
         load_image("/proc/self/fd/" + std::to_string(file.get()), {limits, progress});
     insist(image.size.area() > 0 && image.size.area() <= limits.max_pixels);
     insist(std::ssize(image.rgba) == 4 * image.size.area());
-  } catch (const ImageError& error) {
+  } catch (const FileError& error) {
     insist(std::string_view(error.what()).starts_with("Cannot open"));
   }
   return 0;

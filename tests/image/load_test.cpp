@@ -337,9 +337,9 @@ TEST(Limits, IncludeTheirOwnValue) {
   EXPECT_NO_THROW(check_size(32768, 4096, {}));
   EXPECT_THAT(failure_of([] { check_size(32768, 4097, {}); }),
               AllOf(HasSubstr("too large"), HasSubstr("32768x4097"), HasSubstr("134217728")));
-  EXPECT_THROW(check_size(1, 32769, {}), ImageError);
-  EXPECT_THROW(check_size(INT64_MAX, INT64_MAX, {}), ImageError);
-  EXPECT_THROW(check_size(0, 5, {}), ImageError);
+  EXPECT_THROW(check_size(1, 32769, {}), FileError);
+  EXPECT_THROW(check_size(INT64_MAX, INT64_MAX, {}), FileError);
+  EXPECT_THROW(check_size(0, 5, {}), FileError);
 }
 
 TEST_F(Load, ExplainsALackOfMemory) {

@@ -66,7 +66,7 @@ inline std::string contents(const fs::path& path) {
 inline std::string failure_of(const std::function<void()>& action) {
   try {
     action();
-  } catch (const ImageError& error) {
+  } catch (const FileError& error) {
     return error.what();
   }
   return "no failure";

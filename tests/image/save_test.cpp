@@ -7,8 +7,8 @@
 #include <csignal>
 #include <set>
 
-#include "image/atomic_file.hpp"
 #include "image/generate.hpp"
+#include "platform/atomic_file.hpp"
 #include "samples.hpp"
 
 namespace wg::samples {
@@ -90,7 +90,7 @@ TEST_F(Save, PfmStartsAtTheBottom) {
 TEST_F(Save, ListsTheExtensions) {
   EXPECT_THAT(failure_of([&] { save_image(folder / "a.jpg", grays(1, {9})); }),
               AllOf(HasSubstr("a.jpg"), HasSubstr(".png, .ppm or .pgm")));
-  EXPECT_THROW(save_image(folder / "a.png", {}), ImageError);
+  EXPECT_THROW(save_image(folder / "a.png", {}), FileError);
   EXPECT_EQ(file_count(), 0);
 }
 

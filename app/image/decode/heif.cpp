@@ -51,8 +51,8 @@ struct HeifStream {
     if (error.subcode == heif_suberror_End_of_data) throw truncated();
     if (error.subcode == heif_suberror_Unsupported_codec ||
         error.code == heif_error_Plugin_loading_error) {
-      throw ImageError(std::string("libheif has no decoder for it; install libheif-plugin-") +
-                       (is_avif ? "dav1d" : "libde265"));
+      throw FileError(std::string("libheif has no decoder for it; install libheif-plugin-") +
+                      (is_avif ? "dav1d" : "libde265"));
     }
     throw damaged(is_avif ? "AVIF" : "HEIC", error.message);
   }

@@ -115,8 +115,8 @@ void read_text_samples(Source& source, const PnmHeader& header, int y,
     const std::int64_t start = source.position();
     const auto sample = read_digits(source, header.bilevel);
     if (!sample) {
-      throw ImageError("the sample " + describe_sample(source, start, header, y, i) +
-                       ", is not a whole number from 0 to " + std::to_string(header.maxval));
+      throw FileError("the sample " + describe_sample(source, start, header, y, i) +
+                      ", is not a whole number from 0 to " + std::to_string(header.maxval));
     }
     if (*sample > header.maxval && remark.empty()) {
       remark = "Samples above " + std::to_string(header.maxval) +

@@ -68,7 +68,7 @@ constexpr Foreign foreign[] = {
   if (!std::ranges::search(start, "<svg"sv).empty()) {
     throw unsupported("an SVG drawing", "export it as PNG");
   }
-  throw ImageError(
+  throw FileError(
       "it is in no known image format; use PNG, JPEG, HEIC, AVIF, WebP, TIFF, BMP, GIF, TGA, PNM "
       "or PFM");
 }

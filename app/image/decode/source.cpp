@@ -1,12 +1,9 @@
 #include "image/decode/source.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <cerrno>
 #include <cstring>
 
-#include "image/file_error.hpp"
+#include "platform/file_error.hpp"
 
 namespace wg {
 namespace {
@@ -22,19 +19,31 @@ bool is_url(std::string_view path) {
 
 /// Looks before opening, since merely opening a device can have effects.
 std::int64_t regular_file_size(const std::string& path) {
-  struct stat facts{};
-  if (stat(path.c_str(), &facts) != 0) {
-    const int error_number = errno;
-    if (path.starts_with("file:")) throw ImageError("it is a URL; give the file's plain path");
-    if (is_url(path)) throw ImageError("it is a URL; save the picture to a file and open that");
-    throw system_failure(error_number);
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) {
+    if (path.starts_with("file:")) throw FileError("it is a URL; give the file's plain path");
+    if (is_url(path)) throw FileError("it is a URL; save the picture to a file and open that");
+    throw system_failure(error.value());
   }
-  if (S_ISDIR(facts.st_mode)) throw system_failure(EISDIR);
-  if (!S_ISREG(facts.st_mode)) {
-    throw ImageError("it is a pipe, socket or device; save the picture to a file and open that");
+  if (fs::is_directory(status)) throw system_failure(EISDIR);
+  if (!fs::is_regular_file(status)) {
+    throw FileError("it is a pipe, socket or device; save the picture to a file and open that");
   }
-  if (facts.st_size == 0) throw ImageError("the file is empty; copy or download it again");
-  return facts.st_size;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) throw system_failure(error.value());
+  if (size == 0) throw FileError("the file is empty; copy or download it again");
+  return static_cast<std::int64_t>(size);
+}
+
+/// Runs `work`, and puts a failure of the system into the user's words.
+auto with_plain_errors(auto work) {
+  try {
+    return work();
+  } catch (const std::system_error& error) {
+    throw system_failure(error.code().value());
+  }
 }
 
 }  // namespace
@@ -43,20 +52,16 @@ Source::Source(const std::string& path, const LoadOptions& options)
     : options_(options),
       levels_(options.stretch),
       size_(regular_file_size(path)),
+      file_(with_plain_errors([&] { return InputFile(path); })),
       buffer_(std::min(size_, buffer_bytes)) {
-  file_ = Descriptor(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-  if (!file_) throw system_failure(errno);
   report(0, 1);
 }
 
 void Source::refill() {
   throw_if_stopped(options_.stop);
   require(1);
-  ssize_t count = 0;
-  do {
-    count = pread(file_.get(), buffer_.data(), buffer_.size(), position_);
-  } while (count < 0 && errno == EINTR);
-  if (count < 0) throw system_failure(errno);
+  const std::size_t count =
+      with_plain_errors([&] { return file_.read_at(position_, buffer_.data(), buffer_.size()); });
   if (count == 0) throw truncated();
   buffer_start_ = position_;
   buffer_end_ = position_ + count;

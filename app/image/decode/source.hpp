@@ -6,8 +6,8 @@
 #include "image/decode/bytes.hpp"
 #include "image/decode/faults.hpp"
 #include "image/decode/levels.hpp"
-#include "image/descriptor.hpp"
 #include "image/load.hpp"
+#include "platform/files.hpp"
 
 namespace wg {
 
@@ -55,8 +55,8 @@ class Source {
 
   const LoadOptions& options_;
   Levels levels_;
-  Descriptor file_;
   std::int64_t size_ = 0;
+  InputFile file_;
   std::int64_t position_ = 0;
   std::vector<std::uint8_t> buffer_;
   std::int64_t buffer_start_ = 0;

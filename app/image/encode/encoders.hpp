@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "image/atomic_file.hpp"
 #include "image/image.hpp"
+#include "platform/atomic_file.hpp"
 
 namespace wg {
 

@@ -13,7 +13,7 @@ namespace {
 /// libpng's callbacks may leave by longjmp, so they may equally throw.
 struct PngWriter {
   png_structp png = png_create_write_struct(
-      PNG_LIBPNG_VER_STRING, nullptr, [](png_structp, const char* text) { throw ImageError(text); },
+      PNG_LIBPNG_VER_STRING, nullptr, [](png_structp, const char* text) { throw FileError(text); },
       [](png_structp, const char*) {});
   png_infop info = png_create_info_struct(png);
 
@@ -64,7 +64,7 @@ std::string png_bytes(const Image& image) {
   std::string bytes(size, '\0');
   if (png_image_write_to_memory(&header, bytes.data(), &size, 0, image.rgba.data(), 0, nullptr) ==
       0) {
-    throw ImageError(header.message);
+    throw FileError(header.message);
   }
   return bytes.substr(0, size);
 }

@@ -1,6 +1,6 @@
 #include "ui/state/exercises.hpp"
 
-#include "image/atomic_file.hpp"
+#include "platform/atomic_file.hpp"
 #include "ui/state/files.hpp"
 #include "ui/state/kernel_files.hpp"
 

@@ -4,6 +4,8 @@
 #include <ctime>
 
 #include "model/cards.hpp"
+#include "platform/folders.hpp"
+#include "platform/system.hpp"
 #include "scene/fields.hpp"
 #include "scene/paths.hpp"
 #include "ui/state/exercises.hpp"
@@ -257,7 +259,7 @@ void remark_on_picture(Workbench& bench) {
 }
 
 void save_frame(Workbench& bench) {
-  const fs::path folder = xdg_folder("XDG_DATA_HOME", ".local/share") / "frames";
+  const fs::path folder = data_folder() / "frames";
   std::error_code error;
   fs::create_directories(folder, error);
   if (error)
@@ -265,9 +267,9 @@ void save_frame(Workbench& bench) {
   const auto now = std::chrono::system_clock::now();
   const std::time_t seconds = std::chrono::system_clock::to_time_t(now);
   const auto milliseconds = now.time_since_epoch() / std::chrono::milliseconds(1) % 1000;
-  std::tm local{};
+  const std::tm local = local_time(seconds);
   std::array<char, 40> stamp{};
-  std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d-%H%M%S-", localtime_r(&seconds, &local));
+  std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d-%H%M%S-", &local);
   bench.requests.save_frame_to =
       folder / (stamp.data() + std::to_string(1000 + milliseconds).substr(1) + ".png");
 }

@@ -1,12 +1,13 @@
 #include "ui/state/scene_history.hpp"
 
+#include "platform/folders.hpp"
 #include "ui/state/files.hpp"
 
 namespace wg {
 namespace {
 
 std::filesystem::path last_scene_path() {
-  return xdg_folder("XDG_STATE_HOME", ".local/state") / "last-scene.json";
+  return state_folder() / "last-scene.json";
 }
 
 /// A kernel with no unsaved changes goes on following its file.

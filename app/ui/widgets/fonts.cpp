@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "core/embedded_file.hpp"
+#include "platform/folders.hpp"
 
 namespace wg {
 
@@ -60,8 +61,7 @@ void Fonts::need(std::string_view text) {
 }
 
 void Fonts::read_fallbacks() {
-  for (const char* path : {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-                           "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf"}) {
+  for (const std::filesystem::path& path : fallback_font_files()) {
     std::ostringstream bytes;
     if (bytes << std::ifstream(path, std::ios::binary).rdbuf()) fallbacks_.push_back(bytes.str());
   }

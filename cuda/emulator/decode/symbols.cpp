@@ -1,10 +1,9 @@
 #include "emulator/decode/symbols.hpp"
 
-#include <cxxabi.h>
-
 #include <bit>
 
 #include "emulator/emulator.hpp"
+#include "platform/system.hpp"
 
 namespace wg::emu {
 namespace {
@@ -29,9 +28,7 @@ Place start_of(const ptx::Function& function) {
 std::string source_name(const std::string& symbol) {
   std::string name = symbol.substr(0, symbol.find(ptx::unique_mark));
   if (!name.starts_with("_Z")) return name;
-  const std::unique_ptr<char, decltype(&std::free)> full(
-      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
-  if (full) name = full.get();
+  name = demangled_symbol(name);
   const std::size_t scope = name.rfind("::");
   return scope == std::string::npos ? name : name.substr(scope + 2);
 }

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <array>
 #include <cstddef>
 #include <cstring>
 #include <vector>
 
-#include "core/contents.hpp"
+#include "platform/mapping.hpp"
 
 namespace wg::emu {
 
@@ -25,8 +23,8 @@ class ZeroedBytes {
   std::byte* data() { return lines_.empty() ? pages_.bytes().data() : lines_[0].bytes.data(); }
 
   void clear() {
-    if (!lines_.empty() || madvise(data(), size_, MADV_DONTNEED) != 0)
-      std::memset(data(), 0, size_);
+    if (lines_.empty()) return pages_.clear();
+    std::memset(data(), 0, size_);
   }
 
  private:

@@ -1,14 +1,15 @@
-#include "image/atomic_file.hpp"
+#include "platform/atomic_file.hpp"
 
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
 
-#include "image/file_error.hpp"
+#include "platform/file_error.hpp"
 
 namespace wg {
 namespace {
@@ -54,7 +55,7 @@ AtomicFile::AtomicFile(const std::string& path) {
   }
   // rename() would replace a write-protected file without complaint.
   if (exists && faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0) {
-    throw ImageError("the file is read-only; choose another name or folder");
+    throw FileError("the file is read-only; choose another name or folder");
   }
   target_ = follow_links(path);
   open_temporary();
@@ -63,20 +64,20 @@ AtomicFile::AtomicFile(const std::string& path) {
 
 void AtomicFile::open_directly(const std::string& path) {
   // A blocking open would wait for ever on a pipe with no reader.
-  file_ = Descriptor(open(path.c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-  if (!file_ && errno == ENXIO) throw ImageError("it is a pipe or device that nothing reads");
+  file_ = UniqueFd(open(path.c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  if (!file_ && errno == ENXIO) throw FileError("it is a pipe or device that nothing reads");
   check(file_ && fcntl(file_.get(), F_SETFL, 0) == 0);
 }
 
 void AtomicFile::open_temporary() {
   temporary_.emplace(folder_of(target_));
   // Not even SIGKILL can leave a nameless file behind, but FAT and NFS have none.
-  file_ = Descriptor(open(folder_of(target_).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+  file_ = UniqueFd(open(folder_of(target_).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
   is_nameless_ = static_cast<bool>(file_);
   if (!file_)
-    file_ = Descriptor(open(temporary_->path(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (!file_ && errno == ENOENT) throw ImageError("its folder does not exist");
-  if (!file_ && errno == EACCES) throw ImageError("its folder is read-only; choose another");
+    file_ = UniqueFd(open(temporary_->path(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file_ && errno == ENOENT) throw FileError("its folder does not exist");
+  if (!file_ && errno == EACCES) throw FileError("its folder is read-only; choose another");
   check(static_cast<bool>(file_));
   if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0) allowed_bytes_ = limit.rlim_cur;
 }
@@ -103,7 +104,7 @@ void AtomicFile::commit() {
   check(close(file_.release()) == 0);
   check(std::rename(temporary_->path(), target_.c_str()) == 0);
   temporary_.reset();
-  const Descriptor folder(open(folder_of(target_).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  const UniqueFd folder(open(folder_of(target_).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (folder) fsync(folder.get());
 }
 

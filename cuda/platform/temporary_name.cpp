@@ -1,4 +1,4 @@
-#include "image/temporary_name.hpp"
+#include "platform/temporary_name.hpp"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "image/file_error.hpp"
+#include "platform/file_error.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -19,31 +19,31 @@ std::string shortened(std::string_view path) {
 
 }  // namespace
 
-ImageError system_failure(int error_number) {
+FileError system_failure(int error_number) {
   switch (error_number) {
     case ENOENT:
-      return ImageError("there is no such file or folder");
+      return FileError("there is no such file or folder");
     case EISDIR:
-      return ImageError("it is a folder; choose a file inside it");
+      return FileError("it is a folder; choose a file inside it");
     case ENOSPC:
     case EDQUOT:
-      return ImageError("the disk is full; free some space or choose another disk");
+      return FileError("the disk is full; free some space or choose another disk");
     case EFBIG:
-      return ImageError("the file would pass the size limit of this disk or process");
+      return FileError("the file would pass the size limit of this disk or process");
     case EROFS:
-      return ImageError("the disk is read-only; choose another folder");
+      return FileError("the disk is read-only; choose another folder");
     default:
       std::string text = std::generic_category().message(error_number);
       text[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(text[0])));
-      return ImageError(text);
+      return FileError(text);
   }
 }
 
-ImageError file_error(std::string_view verb, std::string_view path, std::string_view cause) {
+FileError file_error(std::string_view verb, std::string_view path, std::string_view cause) {
   std::string text = "Cannot " + std::string(verb) + " \"" + shortened(path) + "\": ";
   text.append(cause).push_back('.');
   std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' '; }, '?');
-  return ImageError(text);
+  return FileError(text);
 }
 
 }  // namespace wg

@@ -5,13 +5,13 @@
 #include <string>
 #include <string_view>
 
-#include "image/descriptor.hpp"
-#include "image/error.hpp"
-#include "image/temporary_name.hpp"
+#include "platform/file_error.hpp"
+#include "platform/temporary_name.hpp"
+#include "platform/unique_fd.hpp"
 
 namespace wg {
 
-/// Replaces the file whole, or throws ImageError and leaves it as it was.
+/// Replaces the file whole, or throws FileError and leaves it as it was.
 void write_file_atomically(const std::string& path, std::string_view bytes);
 
 /// Collects bytes in a hidden file that takes the place of `path` at commit(), or else is removed.
@@ -29,7 +29,7 @@ class AtomicFile {
   void open_temporary();
 
   std::optional<TemporaryName> temporary_;
-  Descriptor file_;
+  UniqueFd file_;
   std::string target_;
   bool is_nameless_ = false;
   std::uint64_t allowed_bytes_ = UINT64_MAX;
