@@ -31,5 +31,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS libgl1
        "libheif-plugin-libde265 | libheif1 (<< 1.16)"
        "libheif-plugin-dav1d | libheif-plugin-aomdec | libheif1 (<< 1.16)")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, fonts-droid-fallback")
+# Only whole programs need clang and its OpenMP library.
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-dejavu-core fonts-droid-fallback
+       "clang-19 | clang-20 | clang-21 | clang-22" "libomp5-19 | libomp5")
 include(CPack)

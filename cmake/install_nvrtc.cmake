@@ -1,4 +1,5 @@
-# Installs the build's NVRTC and CUDA's device headers in lib/warpglass, where the program looks.
+# Installs what compiles users' code in lib/warpglass, where the program looks: the build's NVRTC,
+# CUDA's headers and libdevice, and the toolchain's own headers.
 set(destination lib/warpglass)
 get_filename_component(library_folder ${WARPGLASS_NVRTC} DIRECTORY)
 string(REGEX MATCH "[0-9]+$" major ${WARPGLASS_NVRTC})
@@ -15,10 +16,12 @@ if(NOT WARPGLASS_REDISTRIBUTABLE)
   list(APPEND patterns cooperative_groups* crt mma.h cuda_bf16.h* cuda_fp[468].h* cuda_pipeline*.h
        cuda_awbarrier*.h cuComplex.h math_constants.h curand*.h *_types.h vector_functions.h*
        cuda.h cuda_runtime*.h cuda_device_runtime_api.h cuda_stdint.h channel_descriptor.h
-       driver_functions.h device_launch_parameters.h)
+       driver_functions.h device_*.h* sm_*.h* host_*.h texture_*.h surface_*.h *_functions.h
+       cuda_occupancy.h cuda_gl_interop.h cublas.h cublas_api.h cublas_v2.h nvtx3)
 endif()
 list(TRANSFORM patterns PREPEND ${WARPGLASS_CUDA_HEADERS}/)
 file(GLOB headers ${patterns})
+list(REMOVE_DUPLICATES headers)
 foreach(header IN LISTS headers)
   if(IS_DIRECTORY ${header})
     install(DIRECTORY ${header} DESTINATION ${destination}/include PATTERN *.py EXCLUDE)
@@ -28,6 +31,14 @@ foreach(header IN LISTS headers)
 endforeach()
 
 get_filename_component(home ${WARPGLASS_CUDA_HEADERS} DIRECTORY)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpglass/toolchain DESTINATION ${destination})
+file(GLOB libdevices ${home}/nvvm/libdevice/libdevice.10.bc
+     ${home}/lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc)
+foreach(libdevice IN LISTS libdevices)
+  file(REAL_PATH ${libdevice} libdevice)
+  install(FILES ${libdevice} DESTINATION ${destination}/nvvm/libdevice)
+endforeach()
+
 file(GLOB licences ${home}/EULA.txt ${home}/License.txt ${home}/share/doc/libnvrtc${major}/copyright
      ${home}/dist-info/nvidia_cuda_nvrtc*/*icense*.txt ${home}/dist-info/nvidia_cuda_nvrtc*/*/License.txt
      /usr/share/doc/cuda-nvrtc-${major}-*/copyright)

@@ -46,6 +46,18 @@ install_missing() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Whole programs need clang 19 or newer, and some need its OpenMP library. All else works without.
+install_program_compiler() {
+  local wanted=()
+  [[ -n ${WARPGLASS_CLANG:-} ]] || compgen -c clang- | grep -Ex 'clang-(19|[23][0-9])' >/dev/null ||
+    wanted+=(clang-19)
+  # Any version of the library will do, and installing a second one would remove the first.
+  compgen -G '/usr/lib/*/libomp.so.5' >/dev/null || wanted+=(libomp5-19)
+  ((${#wanted[@]})) || return 0
+  install_missing "${wanted[@]}" ||
+    echo "Going on without ${wanted[*]}, so some whole programs will not run." >&2
+}
+
 # fetch_missing_nvrtc [CMAKE_OPTION...]: where CMake would find none, gets NVIDIA's packages.
 fetch_missing_nvrtc() {
   local option places=()

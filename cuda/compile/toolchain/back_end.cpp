@@ -16,7 +16,7 @@ namespace {
 
 /// The name that a line such as `.global .align 4 .b8 m[12] = {1};` declares.
 std::string declared_name(std::string_view line) {
-  const Words words = split(line.substr(0, line.find_first_of("[=;")), " \t");
+  const Words words = split(line.substr(0, line.find_first_of("[=;/")), " \t");
   return words.empty() ? "" : words.back();
 }
 
@@ -116,10 +116,10 @@ class BackEnd {
                           "-Xclang",
                           ptx_feature};
     Words arguments = target;
-    append(arguments, {"-S", level, "-fno-verbose-asm", "-fno-vectorize", "-fno-slp-vectorize",
-                       options.fuses_multiply_add ? "-ffp-contract=fast" : "-ffp-contract=off",
+    append(arguments, {"-S", level, "-fno-vectorize", "-fno-slp-vectorize", "-mllvm",
+                       options.fuses_multiply_add ? "-nvptx-fma-level=2" : "-nvptx-fma-level=0",
                        workshop_.new_file(".ll", units_[0].*ir)});
-    if (!options.fuses_multiply_add) append(arguments, {"-mllvm", "-nvptx-fma-level=0"});
+
     if (!options.has_precise_division) append(arguments, {"-mllvm", "-nvptx-prec-divf32=1"});
     for (std::size_t i = 1; i < units_.size(); ++i) {
       Words to_bitcode = target;
@@ -136,7 +136,9 @@ class BackEnd {
   std::string tidied(std::string_view ptx) const {
     std::string text;
     for (const std::string_view original : lines_of(ptx)) {
-      if (original.starts_with("$L__tmp") || original.starts_with("$L__func_")) continue;
+      if (original.starts_with("$L__tmp") || original.starts_with("$L__func_") ||
+          original.starts_with("\t//"))
+        continue;
       std::string line(original);
       if (line.starts_with("\t.file")) {
         const auto name = names_by_label_.find(std::string(between(line, "\"", "\"")));
@@ -145,6 +147,11 @@ class BackEnd {
           renamed << line.substr(0, line.find('"')) << std::quoted(name->second);
           line = renamed.str();
         }
+      } else if (line.starts_with("\t.loc") && contains(line, " @[ ")) {
+        // From version 22, clang says in a comment where the code was inlined.
+        for (const auto& [label, name] : names_by_label_) replace_all(line, label, name);
+      } else if (line.starts_with("\t.loc")) {
+        line.erase(line.find_last_not_of(' ', line.find("//") - 1) + 1);
       } else if (line.starts_with('.') && contains(line, ".global ") &&
                  std::ranges::count(managed_, declared_name(line)) > 0) {
         line.insert(line.find(".global ") + 8, ".attribute(.managed) ");
@@ -162,15 +169,16 @@ class BackEnd {
       if (!line.starts_with(".extern ") || contains(line, ".shared ")) continue;
       std::string symbol = declared_name(line.substr(line.rfind(") ") + 1));
       symbol = symbol.substr(0, symbol.find('('));
-      if (std::ranges::count(built_in, symbol) > 0 || symbol.starts_with("__")) continue;
+      if (std::ranges::count(built_in, symbol) > 0) continue;
       const auto is_use = [&](std::string_view each) {
         return each.starts_with('\t') && contains(each, symbol) &&
                !contains(each, symbol + "_param");
       };
       const Place place =
           place_in_ptx(program_, lines, std::ranges::find_if(lines, is_use) - lines.begin());
-      const std::string name = demangled_symbol(symbol);
-      if (symbol.starts_with("cuda")) {
+      std::string name = demangled_symbol(symbol);
+      replace_all(name, "__cudaCDP2", "cuda");
+      if (symbol.starts_with("cuda") || symbol.starts_with("__cuda")) {
         workshop_.fail(paths_[place.file], place.line,
                        fmt::format("This calls `{}` from a kernel (dynamic parallelism), which "
                                    "warpglass does not emulate. Call it from host code.",

@@ -168,6 +168,11 @@ std::string plainer_error(const ClangMessage& message, const Workshop& workshop,
     kind = FindingKind::Unsupported;
     return call_refusal(name);
   }
+  if (text.starts_with("use of undeclared identifier") && !contains(text, "did you mean")) {
+    return fmt::format(
+        "`{}` is not declared. Declare it before this line, or include the header that does.",
+        name);
+  }
   return {};
 }
 

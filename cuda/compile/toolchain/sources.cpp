@@ -205,14 +205,20 @@ bool drop_shared_constructor(std::string& text, int line, int column) {
 
   // The declaration becomes that of a member, so that the compiler works out its type.
   std::string members = text.substr(start, end - start);
-  const std::string names = code.substr(name_at, end - name_at);
-  if (names.find_first_of("=({") != npos) return false;
+  std::string names;
+  int depth = 0;
+  for (const char letter : code.substr(keyword, end - keyword)) {
+    if (contains("<[(", {&letter, 1})) ++depth;
+    names += depth == 0 ? letter : ' ';
+    if (contains(">])", {&letter, 1})) --depth;
+  }
+  if (names.find_first_of("={") != npos || code.find('(', name_at) < end) return false;
   replace_all(members, "__shared__", "");
   if (members.starts_with("static ")) members.erase(0, 7);
   const std::string holder = fmt::format("__warpglass_shared_{}_{}", line, column);
   std::string rewritten = fmt::format("struct {} {{ {}; }};", holder, members);
   for (const std::string& declarator : split(names, ",")) {
-    const std::string name = split(declarator + "[?", " \t\r\n[").front();
+    const std::string name = split("? " + declarator, " \t\r\n*").back();
     rewritten += fmt::format(
         " auto& {0} = *reinterpret_cast<decltype({1}::{0})*>(({{ __shared__ __align__(alignof({1}))"
         " char {0}[sizeof({1}::{0})]; +{0}; }}));",

@@ -41,7 +41,7 @@
 #include <surface_indirect_functions.h>
 #include <warpglass/cache_hints.h>
 #include <warpglass/host_math.h>
-#include <warpglass/old_intrinsics.h>
+#include <warpglass/intrinsics.h>
 #include <warpglass/old_runtime.h>
 
 // `__NVCC__` stays undefined here, since CUDA's own headers would then use nvcc's built-ins.

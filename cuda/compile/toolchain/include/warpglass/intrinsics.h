@@ -1,7 +1,16 @@
-// The warp functions of before CUDA 9, which took no mask. They act on the lanes that are active.
-// Each is a template, so that a program's own overload for `double` is preferred.
+// Device functions that are built into nvcc, or once were, and that clang lacks.
 #pragma once
 
+#if !__has_builtin(__nvvm_atom_cas_gen_us)
+extern "C" __device__ inline unsigned short __usAtomicCAS(unsigned short* place, unsigned short expected, unsigned short value) {
+  unsigned short old;
+  asm volatile("atom.cas.b16 %0, [%1], %2, %3;" : "=h"(old) : "l"(place), "h"(expected), "h"(value) : "memory");
+  return old;
+}
+#endif
+
+// The warp functions of before CUDA 9, which took no mask. They act on the lanes that are active.
+// Each is a template, so that a program's own overload for `double` is preferred.
 #define __WARPGLASS_OLD_SHUFFLE(name)                                                           \
   template <class T>                                                                            \
   __device__ __forceinline__ auto name(T value, int lane, int width = 32) -> decltype(+value) { \
