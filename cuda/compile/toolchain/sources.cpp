@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compile/source_file.hpp"
+#include "compile/text/lexeme.hpp"
 #include "compile/toolchain/toolchain.hpp"
 
 namespace wg {
@@ -19,35 +20,17 @@ bool is_name_letter(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
 }
 
-/// The end of the comment or the literal that starts at `at`, or `at` where none does.
-std::size_t end_of_quoted(std::string_view text, std::size_t at) {
-  const std::string_view rest = text.substr(at);
-  const auto past = [&](std::string_view end, std::size_t from) {
-    return std::min(text.find(end, from), text.size() - std::min(end.size(), text.size())) +
-           end.size();
-  };
-  if (rest.starts_with("//")) return std::min(text.find('\n', at), text.size());
-  if (rest.starts_with("/*")) return past("*/", at + 2);
-  if (rest.starts_with("R\"") && rest.find('(') < 19) {
-    return past(fmt::format("){}\"", between(rest, "\"", "(")), at);
-  }
-  const bool separates_digits =
-      at > 0 && std::isxdigit(static_cast<unsigned char>(text[at - 1])) != 0;
-  if (rest[0] != '"' && (rest[0] != '\'' || separates_digits)) return at;
-  std::size_t end = at + 1;
-  for (; end < text.size() && text[end] != rest[0] && text[end] != '\n'; ++end) {
-    if (text[end] == '\\') ++end;
-  }
-  return std::min(end + 1, text.size());
-}
-
-/// With spaces in place of comments and literals.
+/// With spaces in place of comments, and with only quotes in place of literals.
 std::string code_only(std::string_view text) {
-  std::string code(text);
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t end = std::min(end_of_quoted(text, at), text.size());
-    if (end <= at) ++at;
-    for (; at < end; ++at) code[at] = text[at] == '\n' ? '\n' : ' ';
+  using enum Lexeme::Kind;
+  std::string code;
+  while (code.size() < text.size()) {
+    const Lexeme lexeme = first_lexeme(text.substr(code.size()));
+    const bool is_comment = lexeme.kind == LineComment || lexeme.kind == BlockComment;
+    const bool is_literal = lexeme.kind == Quoted || lexeme.kind == RawString;
+    for (const char letter : lexeme.text) {
+      code += letter == '\n' ? letter : is_comment ? ' ' : is_literal ? '"' : letter;
+    }
   }
   return code;
 }

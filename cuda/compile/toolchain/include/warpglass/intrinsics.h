@@ -1,10 +1,15 @@
 // Device functions that are built into nvcc, or once were, and that clang lacks.
 #pragma once
 
-#if !__has_builtin(__nvvm_atom_cas_gen_us)
-extern "C" __device__ inline unsigned short __usAtomicCAS(unsigned short* place, unsigned short expected, unsigned short value) {
+#if __clang_major__ < 20
+extern "C" __device__ inline unsigned short __usAtomicCAS(unsigned short* place,
+                                                          unsigned short expected,
+                                                          unsigned short value) {
   unsigned short old;
-  asm volatile("atom.cas.b16 %0, [%1], %2, %3;" : "=h"(old) : "l"(place), "h"(expected), "h"(value) : "memory");
+  asm volatile("atom.cas.b16 %0, [%1], %2, %3;"
+               : "=h"(old)
+               : "l"(place), "h"(expected), "h"(value)
+               : "memory");
   return old;
 }
 #endif
