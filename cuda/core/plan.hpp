@@ -23,8 +23,10 @@ struct Buffer {
   ContentsPtr contents;  ///< null where it starts unwritten
   std::string symbol;    ///< the `Variable` that it fills, if any; it may be smaller than that
   int type_bytes = 1;    ///< of what the source indexes, so that messages speak in its indices
-  bool is_written =
-      false;  ///< some launch may store to it, so each run starts from `contents` anew
+  /// Some launch may store to it, so each run starts from `contents` anew.
+  bool is_written = false;
+  /// Where it is in the emulator's memory, so that stored pointers to it hold. 0 for anywhere.
+  std::uint64_t address = 0;
 
   std::int64_t count() const { return (rows == 0 ? 1 : rows) * columns; }
   std::int64_t bytes() const { return count() * element.bytes(); }
@@ -33,6 +35,7 @@ struct Buffer {
 struct Argument {
   int buffer = -1;               ///< in `Plan::buffers`, for a pointer
   std::vector<std::byte> value;  ///< for anything else
+  std::int64_t offset = 0;       ///< in bytes, from the buffer's start to where the pointer points
 };
 
 /// One `kernel<<<grid, block, shared_bytes>>>(arguments)`. Plain data, which can cross a process.
@@ -49,7 +52,9 @@ struct Plan {
   std::vector<ProgramPtr> programs;
   std::vector<Buffer> buffers;
   std::vector<Launch> launches;  ///< in order; a launch's index is its "pass"
-  int result = 0;                ///< the buffer that is shown and saved
+  int result = 0;                ///< the buffer that is shown and saved; -1 for none
+  /// Host code stated these launches, so nothing was guessed and no message suggests a `//@` line.
+  bool is_from_program = false;
 
   const Program& program(int pass) const { return *programs.at(launches.at(pass).program); }
   const Signature& signature(int pass) const {

@@ -197,6 +197,7 @@ Executor::Call Executor::make_call(const Plan& plan, const Launch& launch,
       const Buffer& buffer = plan.buffers.at(argument.buffer);
       call.addresses[i] = buffer.symbol.empty() ? placed.memory[argument.buffer]
                                                 : program.variable_of(buffer).data();
+      call.addresses[i] = static_cast<std::byte*>(call.addresses[i]) + argument.offset;
     }
     call.arguments.push_back(is_buffer ? static_cast<void*>(&call.addresses[i])
                                        : const_cast<std::byte*>(argument.value.data()));

@@ -16,7 +16,7 @@ void serialize(Archive& archive, Buffer& buffer) {
 
 template <class Archive>
 void serialize(Archive& archive, Argument& argument) {
-  archive(argument.buffer, argument.value);
+  archive(argument.buffer, argument.value, argument.offset);
 }
 
 template <class Archive>

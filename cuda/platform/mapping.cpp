@@ -1,8 +1,10 @@
 #include "platform/mapping.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <new>
 
 namespace wg {
@@ -42,6 +44,14 @@ MemoryFile::MemoryFile(std::size_t bytes) : descriptor_(memfd_create("warpglass"
   } catch (const std::bad_alloc&) {
     close(descriptor_);
     throw;
+  }
+}
+
+void MemoryFile::discard(std::span<std::byte> pages) {
+  const auto offset = static_cast<off_t>(pages.data() - bytes().data());
+  if (fallocate(descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset,
+                static_cast<off_t>(pages.size())) != 0) {
+    std::ranges::fill(pages, std::byte{0});
   }
 }
 
