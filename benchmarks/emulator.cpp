@@ -24,7 +24,7 @@ double best_ns(Work work) {
 }
 
 void measure(const char* title, const Plan& plan) {
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   const PreparedLaunch launch(plan, 0, memory);
   const auto ns_per_thread = [&](Observer&& observer) {
     const std::array observers{&observer};
@@ -32,7 +32,7 @@ void measure(const char* title, const Plan& plan) {
     return best_ns([&] { run_launch(launch, observers); }) / static_cast<double>(threads);
   };
   const double first_block_ns = best_ns([&] {
-    Memory fresh(plan);
+    DeviceMemory fresh(plan);
     Observer none;
     BlockRunner(PreparedLaunch(plan, 0, fresh)).run({0, 0, 0}, none);
   });

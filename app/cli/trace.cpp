@@ -157,7 +157,7 @@ std::vector<Pass> count_passes(const Job& job) {
     for (const Counter& counter : counters) passes.back().counts += counter.counts();
     counters.clear();
   };
-  Memory memory(job.plan);
+  DeviceMemory memory(job.plan);
   const Rendered run = emulate(job.plan, job.plan.passes(), memory,
                                {.progress = ProgressBar().listener()}, watch, sum_up);
   report_run(run, std::cerr);

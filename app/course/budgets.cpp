@@ -102,7 +102,7 @@ std::string Spending::text() const {
 std::vector<Spending> measure_spending(const Job& job, const std::vector<Budget>& budgets,
                                        const std::stop_token& stop) {
   std::vector<PassSpending> passes;
-  Memory memory(job.plan);
+  DeviceMemory memory(job.plan);
   for (int pass = 0; pass < job.plan.passes(); ++pass) {
     const PreparedLaunch launch(job.plan, pass, memory);
     Counter counter(launch);

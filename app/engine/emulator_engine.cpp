@@ -31,7 +31,7 @@ void run_pass(const PreparedLaunch& launch, const LaunchOptions& options, const 
 
 }  // namespace
 
-Rendered emulate(const Plan& plan, int passes, Memory& memory, const RunControl& control,
+Rendered emulate(const Plan& plan, int passes, DeviceMemory& memory, const RunControl& control,
                  const Watchers& watchers, const std::function<void()>& after_pass) {
   Rendered result{EngineKind::Emulator};
   for (int pass = 0; pass < passes && !result.cut_short; ++pass) {
@@ -50,7 +50,7 @@ Rendered emulate(const Plan& plan, int passes, Memory& memory, const RunControl&
 }
 
 Rendered EmulatorEngine::render(const Job& job, Target target, const RunControl& control) {
-  Memory memory(job.plan);
+  DeviceMemory memory(job.plan);
   // A mistake that cannot launch is shown: as a picture that nothing wrote.
   Rendered result =
       emulate(job.plan, job.plan.refusal.empty() ? job.plan.passes() : 0, memory, control);
@@ -66,7 +66,7 @@ Rendered EmulatorEngine::render(const Job& job, Target target, const RunControl&
 }
 
 Rendered EmulatorEngine::compute(const Job& job, const RunControl& control) {
-  Memory memory(job.plan);
+  DeviceMemory memory(job.plan);
   const std::span<std::byte> elements =
       memory.buffer(job.plan.result).first(job.plan.result_buffer().bytes());
   if (!job.plan.result_buffer().contents) std::ranges::fill(elements, std::byte{control.fill});

@@ -23,7 +23,7 @@ using Watchers = std::function<std::vector<Observer*>(const PreparedLaunch&, int
 
 /// Runs the first `passes` launches on `memory`. `after_pass` is called while each is still
 /// prepared. Throws `EmulatorLacks`.
-Rendered emulate(const Plan& plan, int passes, Memory& memory, const RunControl& control,
+Rendered emulate(const Plan& plan, int passes, DeviceMemory& memory, const RunControl& control,
                  const Watchers& watchers = {}, const std::function<void()>& after_pass = {});
 
 }  // namespace wg

@@ -24,7 +24,7 @@ bool harms_a_card(const Finding& fault) {
 Trial try_sample_blocks(const Plan& plan, const Card& card, bool edges,
                         const std::stop_token& stop) {
   Trial trial;
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   for (int pass = 0; pass < plan.passes() && !trial.fault; ++pass) {
     try {
       const PreparedLaunch launch(plan, pass, memory);

@@ -72,7 +72,7 @@ void check_job(const JobPtr& job, const JobPtr& expected,
                          }};
   };
   Checked checked{.job = job, .expected = expected ? expected->family() : ""};
-  Memory memory(job->plan);
+  DeviceMemory memory(job->plan);
   const auto elements = memory.buffer(job->plan.result).first(job->plan.result_buffer().bytes());
   CheckReport report;
   if (job->plan.refusal.empty()) {
@@ -100,7 +100,7 @@ void check_job(const JobPtr& job, const JobPtr& expected,
 
   const std::optional<Plan> written = as_written(job->plan, control.stop);
   if (!written) return;
-  Memory other_memory(*written);
+  DeviceMemory other_memory(*written);
   const CheckReport other = check_plan(*written, other_memory, stage(0.25, 1));
   if (!other.completed) return;
   merge_reports(report, other);

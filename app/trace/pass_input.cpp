@@ -41,7 +41,7 @@ std::shared_ptr<const ptx::Module> slice_of(const ProgramPtr& program, const std
 
 void run_earlier_launches(PassInput& input, const std::stop_token& stop) {
   const Plan before = input.plan;
-  Memory memory(before);
+  DeviceMemory memory(before);
   emulate(before, input.pass, memory, {stop});
   for (int i = 0; i < std::ssize(before.buffers); ++i) {
     if (!before.buffers[i].is_written) continue;

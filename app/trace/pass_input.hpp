@@ -34,11 +34,11 @@ class PassRun {
                 code == Code::Whole ? nullptr : input_->slice) {}
 
   const PreparedLaunch& launch() const { return launch_; }
-  const Memory& memory() const { return memory_; }
+  const DeviceMemory& memory() const { return memory_; }
 
  private:
   PassInputPtr input_;
-  Memory memory_;
+  DeviceMemory memory_;
   PreparedLaunch launch_;
 };
 

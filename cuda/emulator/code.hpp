@@ -108,6 +108,7 @@ struct Fixed {
   enum class Kind : std::uint8_t {
     Constant,
     Parameter,  ///< `bytes` at offset `value` of parameter `index`
+    Variable,   ///< the address of the module's variable `index`, plus `value`
     ThreadIndex,
     BlockIndex,  ///< this and those about it: `index` is the axis
     BlockSize,
@@ -150,6 +151,9 @@ struct Code {
   std::int64_t shared_bytes = 0;  ///< up to the dynamic ones
   std::vector<PlacedRegion> local;
   std::int64_t local_bytes = 0;  ///< of one thread
+
+  bool calls_pointers = false;
+  bool syncs_grid = false;
 };
 
 /// Decoded once for as long as the module lives. Safe on any thread. Throws `Unsupported`.

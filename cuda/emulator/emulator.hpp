@@ -3,7 +3,7 @@
 
 #include <stop_token>
 
-#include "core/plan.hpp"
+#include "emulator/device_memory.hpp"
 #include "emulator/limits.hpp"
 #include "emulator/observer.hpp"
 
@@ -20,32 +20,13 @@ class Unsupported : public std::runtime_error {
   Place place;
 };
 
-/// A plan's buffers and its programs' variables, as they are before the first launch. Making one
-/// costs no more than the pages that are then touched. Unwritten buffers read as zeros.
-class Memory {
- public:
-  explicit Memory(const Plan& plan);
-  Memory(Memory&&) noexcept;
-  ~Memory();
-
-  std::span<std::byte> buffer(int index) const;
-  /// By its index in the variables of the program's module. Empty where it is in neither global
-  /// nor constant memory, or is larger than a buffer may be.
-  std::span<std::byte> variable(int program, int index) const;
-
- private:
-  std::vector<Mapping> mappings_;
-  std::vector<std::span<std::byte>> buffers_;
-  std::vector<std::vector<std::span<std::byte>>> variables_;
-};
-
 /// One legal launch of a plan, ready to run on `memory`. Both must outlive it. A kernel is decoded
 /// once for as long as its module lives, so this is cheap to make. It is safe on any thread.
 class PreparedLaunch {
  public:
   /// Runs `module` in place of the program's own where one is given, as for a slice.
   /// Throws `Unsupported`.
-  PreparedLaunch(const Plan& plan, int pass, Memory& memory,
+  PreparedLaunch(const Plan& plan, int pass, DeviceMemory& memory,
                  std::shared_ptr<const ptx::Module> module = nullptr);
   ~PreparedLaunch();
 
@@ -54,10 +35,22 @@ class PreparedLaunch {
   const Launch& launch() const;
   const ptx::Module& module() const;
   const ptx::Function& kernel() const;
-  std::span<const Region> regions() const;
+  /// The kernel, and then every function that it may call.
+  std::vector<const ptx::Function*> functions() const;
+  /// Whether it may call a function through a pointer, as a virtual call does.
+  bool calls_pointers() const;
+  /// Whether it uses `grid.sync()`. All of its blocks are then resident at once.
+  bool syncs_grid() const;
+
+  DeviceMemory& memory() const;
+  /// As the kernel reads it.
+  std::span<const std::byte> argument(int index) const;
+  /// By id: the plan's buffers, the variables that the kernel names, its shared, local and
+  /// parameter memory, and then whatever else its blocks have reached so far.
+  std::vector<const Region*> regions() const;
 
  private:
-  friend class BlockRunner;
+  friend const emu::LaunchState& state_of(const PreparedLaunch& launch) { return *launch.state_; }
   std::unique_ptr<const emu::LaunchState> state_;
 };
 

@@ -46,6 +46,10 @@ void ObserverList::on_release() {
   tell(Syncs, [](Observer& one) { one.on_release(); });
 }
 
+void ObserverList::on_named_release(int barrier) {
+  tell(Syncs, [&](Observer& one) { one.on_named_release(barrier); });
+}
+
 void ObserverList::on_warp_sync(const WarpSync& sync) {
   tell(Syncs, [&](Observer& one) { one.on_warp_sync(sync); });
 }
@@ -67,6 +71,18 @@ void ObserverList::on_block_start(Index3 block) {
 
 void ObserverList::on_block_end() {
   for (Observer* observer : observers_) observer->on_block_end();
+}
+
+void ObserverList::on_block_pause() {
+  for (Observer* observer : observers_) observer->on_block_pause();
+}
+
+void ObserverList::on_block_resume(Index3 block) {
+  for (Observer* observer : observers_) observer->on_block_resume(block);
+}
+
+void ObserverList::on_free(const Region& region) {
+  for (Observer* observer : observers_) observer->on_free(region);
 }
 
 void ObserverList::on_fault(const RunFault& fault) {

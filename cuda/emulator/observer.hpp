@@ -4,21 +4,9 @@
 #include <span>
 
 #include "core/geometry.hpp"
-#include "ptx/module.hpp"
+#include "emulator/region.hpp"
 
 namespace wg {
-
-/// Memory with a name and bounds: a buffer, a variable, one `__shared__` array, the dynamic shared
-/// memory, or one function's local memory.
-struct Region {
-  int id = 0;  ///< in `PreparedLaunch::regions()`
-  ptx::Space space = ptx::Space::Global;
-  std::string name;  ///< as in the source
-  std::int64_t bytes = 0;
-  int buffer = -1;  ///< in `Plan::buffers`, where it is one
-  /// Shared: where it starts in the block's shared memory, which decides its banks.
-  std::uint32_t start = 0;
-};
 
 enum class AccessKind : std::uint8_t { Load, Store, Atomic };
 
@@ -56,6 +44,12 @@ struct Arrival {
   const ptx::Instruction* instruction = nullptr;
   int warp = 0;
   LaneMask lanes = 0;
+  /// Tells apart the chains of calls that lead to one instruction. 0 in the kernel itself.
+  std::uint64_t calls = 0;
+  Place outer_call;   ///< where the kernel makes the first call of that chain
+  int barrier = 0;    ///< the number of a named barrier
+  int threads = 0;    ///< how many a named barrier waits for; 0 for the whole block
+  bool waits = true;  ///< false for `bar.arrive`
 };
 
 /// A `__syncwarp()`, shuffle, vote, match or reduction: the lanes in it wait for each other.
@@ -82,15 +76,21 @@ struct Stretch {
 std::size_t instructions_on_first_line(std::span<const ptx::Instruction> instructions);
 
 /// Something that a kernel must not do. After a bad access the run goes on: those lanes load zeros
-/// and store nothing. Every other kind ends the block.
+/// and store nothing. Every other kind ends the block. So does an access in a program's launch that
+/// `is_illegal_address`.
 struct RunFault {
   enum class Kind : std::uint8_t {
     OutOfBounds,  ///< also a null or wild pointer, for which `region` is null
     Misaligned,
     Texture,  ///< a bad access to a texture or a surface; `text` says what the thread did
+    HostPointer,  ///< an access to ordinary host memory
+    Freed,        ///< an access to a freed allocation, which is `region`
+    BadFree,      ///< `free()` of what `malloc()` did not return, or for a second time
+    BadShuffle,   ///< with a width that is no power of two
+    Stack,        ///< calls nest too deeply
     Assert,
     Trap,
-    Endless,   ///< past the block's budget of instructions, or of nested calls
+    Endless,   ///< past the block's budget of instructions
     Deadlock,  ///< threads wait for others that will never come
   };
   Kind kind = Kind::OutOfBounds;
@@ -104,18 +104,22 @@ struct RunFault {
   AccessKind access = AccessKind::Load;
   std::int64_t offset = 0;  ///< may be negative
   unsigned bytes = 0;
+  std::uint64_t address = 0;
+  /// The pointer is null, wild, the host's or freed by the host, so a card would end the launch.
+  bool is_illegal_address = false;
 
   std::string text;  ///< a failed `assert`'s condition; for some other faults, their cause
 };
 
 /// Hears one block after another, on one thread. Only the hooks that `wants` names are called.
+/// A block that waits for another, as in `grid.sync()`, is paused, and others run meanwhile.
 class Observer {
  public:
   enum Event : unsigned {
     Accesses = 1U << 0,         ///< to global and shared memory
     PrivateAccesses = 1U << 1,  ///< to local and constant memory
     Branches = 1U << 2,
-    Syncs = 1U << 3,      ///< `on_arrival`, `on_release`, `on_warp_sync` and `on_exit`
+    Syncs = 1U << 3,      ///< barriers, `on_warp_sync` and `on_exit`
     Stretches = 1U << 4,  ///< a stretch is a basic block, or its part up to a call or a barrier
     Lines = 1U << 5,      ///< as `Stretches`, but one also ends wherever the source line changes
     Clashes = 1U << 6,    ///< `Access::overwritten`
@@ -129,6 +133,8 @@ class Observer {
   virtual void on_arrival(const Arrival& /*arrival*/) {}
   /// Every thread that has not exited is at a barrier, and all go on.
   virtual void on_release() {}
+  /// As many threads as a named barrier waits for have come, and those that wait go on.
+  virtual void on_named_release(int /*barrier*/) {}
   virtual void on_warp_sync(const WarpSync& /*sync*/) {}
   virtual void on_exit(int /*warp*/, LaneMask /*lanes*/) {}
   virtual void on_stretch(const Stretch& /*stretch*/) {}
@@ -136,6 +142,10 @@ class Observer {
   // These are always called.
   virtual void on_block_start(Index3 /*block*/) {}
   virtual void on_block_end() {}
+  virtual void on_block_pause() {}
+  virtual void on_block_resume(Index3 /*block*/) {}
+  /// The kernel has freed memory that `malloc()` gave it. The region may be used again.
+  virtual void on_free(const Region& /*region*/) {}
   virtual void on_fault(const RunFault& /*fault*/) {}
   /// What one thread's `printf` wrote.
   virtual void on_print(std::string_view /*text*/) {}
@@ -151,12 +161,16 @@ class ObserverList final : public Observer {
   void on_branch(const Branch& branch) override;
   void on_arrival(const Arrival& arrival) override;
   void on_release() override;
+  void on_named_release(int barrier) override;
   void on_warp_sync(const WarpSync& sync) override;
   void on_exit(int warp, LaneMask lanes) override;
   /// Where one wants `Lines`, those that want `Stretches` hear the same short ones.
   void on_stretch(const Stretch& stretch) override;
   void on_block_start(Index3 block) override;
   void on_block_end() override;
+  void on_block_pause() override;
+  void on_block_resume(Index3 block) override;
+  void on_free(const Region& region) override;
   void on_fault(const RunFault& fault) override;
   void on_print(std::string_view text) override;
 

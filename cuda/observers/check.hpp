@@ -34,7 +34,18 @@ struct CheckReport {
 
 /// Runs every launch on `memory`, which must be fresh and holds the result afterwards. The launches
 /// must be legal. The same plan gives the same report. What the emulator lacks is a fault.
-CheckReport check_plan(const Plan& plan, Memory& memory, const LaunchOptions& options = {});
+CheckReport check_plan(const Plan& plan, DeviceMemory& memory, const LaunchOptions& options = {});
+
+/// Checks one launch in one run on its live memory, and gives advice. The observers in `also` hear
+/// the same run.
+CheckReport check_launch(const PreparedLaunch& launch, std::span<Observer* const> also = {},
+                         const LaunchOptions& options = {});
+
+/// Checks a program's launch as written, for `merge_reports`. `plan` has that build, and `memory`
+/// is as it was before the launch of the `optimized` one. It runs on a scratch copy: all blocks of
+/// a small launch, and a sample of a large one. The report is empty where that would be unsound.
+CheckReport check_unoptimized(const Plan& plan, const ProgramPtr& optimized,
+                              const DeviceMemory& memory, const std::stop_token& stop = {});
 
 /// Adds those findings of `other` whose cause `report` lacks. `report` is of a kernel's optimised
 /// build, and `other` of the one as written.

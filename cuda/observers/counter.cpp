@@ -40,11 +40,6 @@ void Counter::on_block_start(Index3 /*block*/) {
   std::ranges::fill(warp_branches_, WarpBranch{});
 }
 
-unsigned Counter::request_bytes(const Access& access) const {
-  const ptx::AccessForm form = table_->entries[access.instruction->id].form;
-  return form.requests == 0 ? 0 : form.bytes != 0 ? form.bytes : access.bytes;
-}
-
 void Counter::on_access(const Access& access) {
   const SiteTable::Entry& entry = table_->entries[access.instruction->id];
   const int requests = entry.form.requests;

@@ -31,10 +31,6 @@ class Counter final : public Observer {
   std::span<const WarpCounts> warps() const { return warps_; }
   Taking taking(int warp, const Site& branch) const;
 
-  /// The bytes for each lane of the request that an access becomes: more than its own where later
-  /// ones are joined to it, and 0 where it is joined to an earlier one.
-  unsigned request_bytes(const Access& access) const;
-
   unsigned wants() const override { return Accesses | Branches; }
   void on_block_start(Index3 block) override;
   void on_access(const Access& access) override;

@@ -26,7 +26,7 @@ class Reach final : public Observer {
 std::vector<Form> forms_by_dry_run(Plan plan, const std::vector<int>& buffers,
                                    const std::stop_token& stop) {
   for (const int buffer : buffers) plan.buffers.at(buffer).contents = nullptr;
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   Reach reach(plan.buffers.size());
   try {
     for (int pass = 0; pass < plan.passes(); ++pass) {

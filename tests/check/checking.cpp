@@ -23,11 +23,11 @@ KernelPlan plan_on_noise(const KernelFile& file, Extent size, const Params& para
 }
 
 CheckReport check_builds(const Plan& plan) {
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   CheckReport report = check_plan(plan, memory);
   if (report.cut_short) return report;
   const Plan other = as_written(plan).value();
-  Memory other_memory(other);
+  DeviceMemory other_memory(other);
   merge_reports(report, check_plan(other, other_memory));
   return report;
 }

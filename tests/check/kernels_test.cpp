@@ -59,7 +59,7 @@ TEST(Check, NamesEachFaultOfTheTableAndPassesItsTwin) {
     const KernelPlan mended = plan_on_noise(load_kernel("faulty/" + name + ".fixed.cu"));
     CheckReport report = check_builds(faulty);
     if (kind == "wrong-result") {
-      Memory result(faulty), expected(mended);
+      DeviceMemory result(faulty), expected(mended);
       check_plan(faulty, result);
       check_plan(mended, expected);
       compare_result(faulty, result.buffer(faulty.result), mended.result_buffer(),

@@ -72,7 +72,7 @@ TEST(Report, SaysThatItWasStoppedOrCutShort) {
   EXPECT_TRUE(check_builds(plan).cut_short);
   std::stop_source stop;
   stop.request_stop();
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   const CheckReport report = check_plan(plan, memory, {stop.get_token()});
   EXPECT_FALSE(report.completed);
   EXPECT_EQ(listed(report.faults), "");
@@ -80,7 +80,7 @@ TEST(Report, SaysThatItWasStoppedOrCutShort) {
 
 TEST(Checker, TellsOneBlocksFaultsAsTheyHappen) {
   const KernelPlan plan = plan_marked("faults.cu", "broadcast_without_barrier");
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   const PreparedLaunch launch(plan, 0, memory);
   check::Checker checker(launch);
   std::vector<int> threads;
@@ -120,7 +120,7 @@ TEST(RunLog, MergesFaultsAndKeepsTheFirstOfWhatIsPrinted) {
       printf("%7d\n", i);
       out[i] = 1;
     })");
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   const PreparedLaunch launch(plan, 0, memory);
   std::array logs{RunLog(launch), RunLog(launch)};
   BlockRunner runner(launch);

@@ -75,7 +75,7 @@ TEST(Accesses, EachWarpOfTheLatestBlockHasItsOwnFigures) {
   // The corner block of a 76x62 picture has 12 columns and 14 rows in it, and a warp is two rows.
   const KernelPlan plan =
       plan_of(file_of_variant("grayscale", "pixel"), Extent{76, 62}, Dim3{16, 16});
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   const PreparedLaunch launch(plan, 0, memory);
   BlockRunner runner(launch);
   Counter counter(launch);

@@ -13,7 +13,7 @@ inline std::filesystem::path sound_kernel(const std::string& name) {
 
 /// Over all of the plan's launches.
 inline Counts count_plan(const Plan& plan) {
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   Counts counts;
   for (int pass = 0; pass < plan.passes(); ++pass) {
     const PreparedLaunch launch(plan, pass, memory);

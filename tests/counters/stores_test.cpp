@@ -40,7 +40,7 @@ ModulePtr slice_of(const Plan& plan, int pass = 0) {
 }
 
 auto stores_of(const Plan& plan, int pass, const ModulePtr& module) {
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   StoreLog log;
   Observer* const observer = &log;
   EXPECT_TRUE(run_launch(PreparedLaunch(plan, pass, memory, module), {&observer, 1}));
@@ -102,7 +102,7 @@ TEST(Slice, BuiltInKernelsStoreToTheSamePlaces) {
 TEST(Slice, AConvolutionLosesItsLoopsAndItsTile) {
   const KernelPlan plan = plan_of(file_of_variant("log", "shared-tile"), Extent{16, 16},
                                   Dim3{16, 16}, {{{"kernel-size", 63}}});
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   const PreparedLaunch launch(plan, 0, memory, slice_of(plan));
   Counter counter(launch);
   EXPECT_LT(BlockRunner(launch).run({0, 0, 0}, counter).instructions, 8 * 40);
@@ -135,7 +135,7 @@ TEST(Slice, GivesUpWhereAPlaceDependsOnWhatTheKernelStores) {
 }
 
 std::vector<ElementStore> listed_stores(const Plan& plan, Index3 block) {
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   const PreparedLaunch launch(plan, 0, memory);
   Writers writers(launch, plan.result);
   BlockRunner runner(launch);

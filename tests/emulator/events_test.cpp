@@ -149,7 +149,7 @@ TEST(Emulator, AListTellsEachObserverWhatItWants) {
   const Plan plan = plan_for(assembled(R"(.local .align 4 .b8 own[4];
     st.local.u32 [own], 1; ld.local.u32 %r1, [own]; st.global.u32 [%out], %r1; ret;)"),
                              {}, {40}, 4);
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   const PreparedLaunch launch(plan, 0, memory);
   Tally shared(Observer::Accesses);
   Tally own(Observer::PrivateAccesses | Observer::Stretches);

@@ -123,7 +123,7 @@ TEST(Emulator, StopsWhenAskedAndPassesOnAnObserversException) {
     std::function<void()> act;
   } stopper;
   const Plan plan = plan_for(assembled("again: @!%p1 bra again;"), {9}, {64}, 4);
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   const PreparedLaunch launch(plan, 0, memory);
   Observer* observer = &stopper;
 
@@ -139,7 +139,7 @@ TEST(Emulator, StopsWhenAskedAndPassesOnAnObserversException) {
 std::string refusal(const ProgramPtr& program, const std::string& kernel) {
   Plan plan = plan_for(program, {}, {32}, 256);
   plan.launches[0].kernel = kernel;
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   try {
     const PreparedLaunch launch(plan, 0, memory);
   } catch (const Unsupported& error) {

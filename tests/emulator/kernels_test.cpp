@@ -252,7 +252,7 @@ TEST(Emulator, AtomicsHoldBetweenHostThreads) {
     atomicAdd((float*)out + 1, 0.5f);
   })"),
                              {3001}, {33}, 8);
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   std::array<Observer, 3> observers;
   const std::array<Observer*, 3> all{observers.data(), &observers[1], &observers[2]};
   double share = 0;

@@ -64,7 +64,7 @@ class Emulation : public Observer {
   }
 
   Plan plan;
-  Memory memory;
+  DeviceMemory memory;
   bool completed = true;
   std::vector<SeenAccess> accesses;
   std::vector<Branch> branches;

@@ -22,7 +22,7 @@ void run_kernel(const wg::ProgramPtr& program, const wg::ptx::Function& kernel) 
   for (const wg::ptx::Storage& parameter : kernel.parameters) {
     plan.launches[0].arguments.push_back({parameter.bytes == 8 ? 0 : -1, {std::byte{9}}});
   }
-  wg::Memory memory(plan);
+  wg::DeviceMemory memory(plan);
   Watcher watcher;
   wg::BlockRunner(wg::PreparedLaunch(plan, 0, memory)).run({0, 0, 0}, watcher);
 }

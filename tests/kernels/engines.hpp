@@ -71,7 +71,7 @@ class OnEngine : public testing::TestWithParam<std::string> {
       gpu_.device->copy(output.data(), runner_->result(), bytes);
       return output;
     }
-    Memory memory(plan);
+    DeviceMemory memory(plan);
     for (const Finding& fault : check_plan(plan, memory).faults) ADD_FAILURE() << to_text(fault);
     std::memcpy(output.data(), memory.buffer(plan.result).data(), bytes);
     return output;

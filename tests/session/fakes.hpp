@@ -31,7 +31,7 @@ class FakeRunner final : public Runner {
     ++(is_child_ ? ledger_.child_runs : ledger_.runs);
     if (const auto before = ledger_.before_run.load()) before();
     if (is_child_ && ledger_.child_crashes) throw LaunchError("The kernel trapped.");
-    Memory memory(plan);
+    DeviceMemory memory(plan);
     const std::span<std::byte> result = memory.buffer(plan.result);
     if (options.fill && !plan.result_buffer().contents)
       std::ranges::fill(result, std::byte{*options.fill});

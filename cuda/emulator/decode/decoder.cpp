@@ -237,6 +237,12 @@ Value Decoder::address_of(const Symbols::Symbol& symbol, std::int64_t offset, bo
     return build.constant(bits, is_wide);
   }
   if (!is_wide) throw UnknownForm{};
+  if (address.area == Area::Variable) {
+    return build.fixed({.kind = Fixed::Kind::Variable,
+                        .is_wide = true,
+                        .value = static_cast<std::uint64_t>(offset),
+                        .index = static_cast<int>(address.index)});
+  }
   const Value start = build.constant(address.bits() + offset, true);
   if (symbol.level_bytes == 0) return start;
   const Value level{build.code.routines[build.routine].level};

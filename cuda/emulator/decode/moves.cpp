@@ -47,7 +47,7 @@ void decode_isspacep(Decoder& in) {
     return build.apply("eq", type_u32, {area, build.constant(static_cast<int>(wanted))});
   };
   const Value result = in.take("global")
-                           ? build.apply("or", type_u32, {is_in(Area::Buffer), is_in(Area::Global)})
+                           ? build.apply("or", type_u32, {is_in(Area::Host), is_in(Area::Global)})
                        : in.take("const") ? is_in(Area::Constant)
                        : in.take("local") ? is_in(Area::Local)
                        : in.take("param") ? is_in(Area::Param)

@@ -38,8 +38,9 @@ Symbols::Symbols(const ptx::Module& module, const ptx::Function& kernel, Code& c
   for (std::uint32_t i = 0; i < module.variables.size(); ++i) {
     const ptx::Storage& variable = module.variables[i];
     Symbol& symbol = globals_[variable.name] = {&variable};
-    if (variable.space == ptx::Space::Global) symbol.address = {Area::Global, i};
-    if (variable.space == ptx::Space::Constant) symbol.address = {Area::Constant, i};
+    if (variable.space == ptx::Space::Global || variable.space == ptx::Space::Constant) {
+      symbol.address = {Area::Variable, i};
+    }
   }
   for (std::uint32_t i = 0; i < module.functions.size(); ++i) {
     const ptx::Function& function = module.functions[i];
@@ -49,6 +50,8 @@ Symbols::Symbols(const ptx::Module& module, const ptx::Function& kernel, Code& c
 
   code.routines.push_back({.function = &kernel});
   for (int routine = 0; routine < std::ssize(code.routines); ++routine) visit(routine);
+  code.calls_pointers = !calling_pointers_.empty();
+  code.syncs_grid = uses_grid_workspace_;
   find_recursion();
   place_shared();
   for (int routine = 0; routine < std::ssize(code.routines); ++routine) place_local(routine);

@@ -136,26 +136,55 @@ void store(Warp& warp, const Op& op) {
   }
 }
 
+/// Of an access for which `window_of` has no window.
+void blame_pointer(const BlockState& block, const Address& address, RunFault& fault) {
+  const Window* freed = address.has_slot() ? block.regions->reach(fault.address) : nullptr;
+  if (freed != nullptr) {
+    const Allocation& allocation = *freed->region->allocation;
+    fault.kind = RunFault::Kind::Freed;
+    fault.region = freed->region;
+    fault.offset = address.offset;
+    fault.text = allocation.freed_at;
+    fault.is_illegal_address = allocation.kind != MemoryKind::KernelHeap;
+    return;
+  }
+  constexpr int widest_host_address = 48;
+  fault.offset = static_cast<S64>(fault.address);
+  fault.is_illegal_address = true;
+  if (block.is_from_program && address.area == Area::Host && !is_near_null(fault.address) &&
+      fault.address >> widest_host_address == 0) {
+    fault.kind = RunFault::Kind::HostPointer;
+  }
+}
+
 void report_bad_access(Warp& warp, const Op& op, AccessKind access, RunFault::Kind kind,
                        LaneMask lanes) {
   if (lanes == 0) return;
+  BlockState& block = *warp.block;
   RunFault fault = warp.fault(kind, op.instruction, lanes);
   const Address address = address_of(warp, op, std::countr_zero(lanes));
-  const Window* window = warp.block->window_of(address);
-  fault.region = window != nullptr ? window->region : nullptr;
   fault.access = access;
-  fault.offset =
-      window != nullptr ? address.offset - fault.region->start : static_cast<S64>(address.bits());
   fault.bytes = op.bytes;
-  if (window != nullptr && !allows(*fault.region, access)) fault.text = "it is read-only";
-  warp.block->budget.spend(fault_steps);
-  warp.block->observer->on_fault(fault);
+  fault.address = address.bits();
+  if (const Window* window = block.window_of(address)) {
+    fault.region = window->region;
+    fault.offset = address.offset - window->origin;
+    if (!allows(*fault.region, access)) fault.text = "it is read-only";
+  } else {
+    blame_pointer(block, address, fault);
+  }
+  block.budget.spend(fault_steps);
+  // A pointer that was loaded through a bad pointer is null, and no fault of its own.
+  if (block.must_end && is_near_null(fault.address)) return;
+  block.must_end |= fault.is_illegal_address && block.is_from_program;
+  block.observer->on_fault(fault);
 }
 
 }  // namespace
 
 void locate_some(Warp& warp, const Op& op, AccessKind kind, LaneMask& left, Target& target) {
-  const Window* window = warp.block->window_of(address_of(warp, op, std::countr_zero(left)));
+  const Address first = address_of(warp, op, std::countr_zero(left));
+  const Window* window = warp.block->window_of(first);
   LaneMask outside = 0;
   LaneMask misaligned = 0;
   target.lanes = 0;
@@ -163,8 +192,9 @@ void locate_some(Warp& warp, const Op& op, AccessKind kind, LaneMask& left, Targ
   target.highest = 0;
   for (const int lane : LanesOf{left}) {
     const Address address = address_of(warp, op, lane);
-    if (warp.block->window_of(address) != window) continue;
-    const S64 offset = window != nullptr ? address.offset - window->region->start : -1;
+    if (address.area != first.area || address.index != first.index) continue;
+    if (address.area == Area::Host && warp.block->window_of(address) != window) continue;
+    const S64 offset = window != nullptr ? address.offset - window->origin : -1;
     if (offset < 0 || offset + op.bytes > window->region->bytes || !allows(*window->region, kind)) {
       outside |= lane_bits[lane];
     } else if ((address.offset & (std::bit_ceil(op.bytes) - 1)) != 0) {

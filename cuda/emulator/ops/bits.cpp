@@ -159,9 +159,10 @@ void add_bit_operations(OperationTables& tables) {
 
   // Addresses, with the shift of `Address::shared_bits`.
   table.vector(
-      "from_shared", [](U32 a, U32 shift) { return Address::of_shared(a, shift).bits(); }, 2);
+      "from_shared", [](U32 a, U32 shift) { return Address::of_shared(a, shift).tagged_bits(); },
+      2);
   tables.u64.vector(
-      "to_shared", [](U64 a, U32 shift) { return Address::of(a).shared_bits(shift); }, 2);
+      "to_shared", [](U64 a, U32 shift) { return Address::of_tagged(a).shared_bits(shift); }, 2);
   tables.u64.scalar("area", [](U64 a) { return static_cast<U32>(Address::of(a).area); });
 }
 

@@ -54,7 +54,7 @@ inline bool locate_together(const Warp& warp, const Op& op, AccessKind kind, Lan
   const Window* window = warp.block->window_of(address);
   if (window == nullptr || !allows(*window->region, kind)) return false;
   const Region& region = *window->region;
-  const S64 first_offset = address.offset - region.start;
+  const S64 first_offset = address.offset - window->origin;
 
   target.set_window(warp, *window);
   target.lanes = lanes;
@@ -92,7 +92,7 @@ inline bool locate_together(const Warp& warp, const Op& op, AccessKind kind, Lan
 
   U32 lowest = ~0U;
   U32 highest = 0;
-  U32 any_bits = region.start;
+  auto any_bits = static_cast<U32>(window->origin);
   for (int lane = 0; lane < warp_size; ++lane) {
     lowest = std::min(lowest, offsets[lane]);
     highest = std::max(highest, offsets[lane]);

@@ -3,12 +3,15 @@
 
 #include "emulator/run/launch_state.hpp"
 #include "emulator/run/scheduler.hpp"
-#include "emulator/run/zeroed_bytes.hpp"
+#include "emulator/zeroed_bytes.hpp"
 
 namespace wg {
 namespace {
 
 using emu::Fixed;
+
+/// Up to this size, clearing a block's memory is quicker than mapping it anew.
+constexpr std::size_t most_cleared_bytes = std::size_t{2} << 20;
 
 std::uint32_t along(Dim3 sides, int axis) {
   return axis == 0 ? sides.x : axis == 1 ? sides.y : sides.z;
@@ -34,6 +37,9 @@ emu::Lanes<std::uint64_t> fixed_values(const emu::LaunchState& state, const Fixe
       break;
     case Fixed::Kind::Parameter:
       values.fill(parameter_value(state, fixed));
+      break;
+    case Fixed::Kind::Variable:
+      values.fill(state.variables.at(fixed.index) + fixed.value);
       break;
     case Fixed::Kind::BlockIndex:
       break;
@@ -75,11 +81,13 @@ struct BlockRunner::State {
       : code(*launch.code),
         threads(launch.launch().block.count()),
         warps(divide_up(threads, warp_size)),
-        frames(warps.size() * code.frame_bytes),
-        shared(code.shared_bytes + launch.launch().shared_bytes),
-        local(threads * code.local_bytes),
+        frames(warps.size() * code.frame_bytes, most_cleared_bytes),
+        shared(code.shared_bytes + launch.launch().shared_bytes, most_cleared_bytes),
+        local(threads * code.local_bytes, most_cleared_bytes),
         scheduler(code, block, warps) {
     block.windows = launch.windows;
+    block.regions = launch.regions.get();
+    block.is_from_program = launch.plan->is_from_program;
     block.shared_shift = code.shared_shift;
     place(emu::Area::Shared, code.shared, shared.data(), 0);
     place(emu::Area::Local, code.local, local.data(), code.local_bytes);
@@ -142,7 +150,7 @@ struct BlockRunner::State {
 };
 
 BlockRunner::BlockRunner(const PreparedLaunch& launch)
-    : state_(std::make_unique<State>(*launch.state_)) {}
+    : state_(std::make_unique<State>(state_of(launch))) {}
 
 BlockRunner::~BlockRunner() = default;
 
@@ -154,7 +162,8 @@ BlockRunResult BlockRunner::run(Index3 block, Observer& observer, const std::sto
   }
   state.block.index = block;
   state.block.observer = &observer;
-  state.block.budget.reset();
+  state.block.budget.reset(!state.block.is_from_program);
+  state.block.must_end = false;
   state.block.clock_reads = state.block.skipped_cycles = 0;
   for (emu::Warp& warp : state.warps) state.start(warp);
 

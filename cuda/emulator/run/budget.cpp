@@ -2,17 +2,17 @@
 
 namespace wg::emu {
 
-void Budget::reset() {
+void Budget::reset(bool is_limited) {
   spent_ = 0;
-  limit_ = block_step_allowance;
-  touched_.clear();
+  limit_ = is_limited ? block_step_allowance : INT64_MAX;
+  looks_after_ = limit_ / 8;
+  touched_ = {};
 }
 
 void Budget::earn(const Access& access) {
   constexpr std::uint32_t sector_bytes = 32;
   const Region& region = *access.region;
-  if (std::ssize(touched_) <= region.id) touched_.resize(region.id + 1);
-  std::vector<bool>& touched = touched_[region.id];
+  std::vector<bool>& touched = touched_[region];
   if (touched.empty()) touched.resize(region.bytes / sector_bytes + 1);
 
   const int lanes = access.lowest == access.highest ? 1 : warp_size;

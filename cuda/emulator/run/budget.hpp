@@ -8,7 +8,8 @@ namespace wg::emu {
 /// One block's steps, by the rule in limits.hpp.
 class Budget {
  public:
-  void reset();
+  /// A block of a program has no limit, since the program as a whole has one.
+  void reset(bool is_limited);
 
   void spend(std::int64_t steps) { spent_ += steps; }
   std::int64_t spent() const { return spent_; }
@@ -17,7 +18,7 @@ class Budget {
 
   /// Hears an access to global memory. Most blocks end long before it starts to look.
   void touch(const Access& access) {
-    if (spent_ > block_step_allowance / 8) earn(access);
+    if (spent_ > looks_after_) earn(access);
   }
 
  private:
@@ -25,7 +26,8 @@ class Budget {
 
   std::int64_t spent_ = 0;
   std::int64_t limit_ = block_step_allowance;
-  std::vector<std::vector<bool>> touched_;  ///< by region and sector
+  std::int64_t looks_after_ = 0;
+  ByRegion<std::vector<bool>> touched_;  ///< by sector
 };
 
 }  // namespace wg::emu

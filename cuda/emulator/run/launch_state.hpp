@@ -12,7 +12,8 @@ struct LaunchState {
   std::shared_ptr<const ptx::Module> module;
   std::shared_ptr<const Code> code;
   std::vector<std::vector<std::byte>> arguments;  ///< as the kernel reads them
-  std::vector<Region> regions;
+  std::map<int, std::uint64_t> variables;         ///< the addresses of those that the kernel names
+  std::unique_ptr<RegionTable> regions;
   Windows windows;  ///< those of shared and local memory have no bytes yet
 
   const Launch& launch() const { return plan->launches[pass]; }

@@ -12,11 +12,18 @@ using emu::Area;
 /// Of the registers of one block.
 constexpr std::int64_t max_block_frame_bytes = std::int64_t{512} << 20;
 
-std::vector<std::byte> argument_bytes(const Argument& argument, const ptx::Storage& parameter) {
+std::vector<std::byte> argument_bytes(const emu::LaunchState& state, const Argument& argument,
+                                      const ptx::Storage& parameter) {
   std::vector<std::byte> bytes = argument.value;
   if (argument.buffer >= 0) {
+    DeviceMemory& memory = state.regions->memory();
+    const std::string& symbol = state.plan->buffers.at(argument.buffer).symbol;
+    const Allocation* variable =
+        symbol.empty() ? nullptr
+                       : memory.variable(state.plan->programs[state.launch().program], symbol);
     const std::uint64_t pointer =
-        emu::Address{Area::Buffer, static_cast<std::uint32_t>(argument.buffer)}.bits();
+        (variable != nullptr ? *variable : memory.buffer_allocation(argument.buffer)).address +
+        argument.offset;
     bytes.resize(sizeof pointer);
     std::memcpy(bytes.data(), &pointer, sizeof pointer);
   }
@@ -24,98 +31,52 @@ std::vector<std::byte> argument_bytes(const Argument& argument, const ptx::Stora
   return bytes;
 }
 
-/// Lists a launch's regions, and the windows onto them.
-class RegionLister {
- public:
-  RegionLister(emu::LaunchState& state, const Memory& memory) : state_(state), memory_(memory) {
-    const emu::Code& code = *state.code;
-    const auto variables = ptx::module_of(state.plan->programs.at(state.launch().program));
-    // Windows point at regions, which must not move.
-    state.regions.reserve(state.plan->buffers.size() + variables->variables.size() +
-                          code.shared.size() + code.local.size() + state.arguments.size());
-    add_buffers();
-    add_variables(variables->variables);
-    for (const emu::PlacedRegion& placed : code.shared) {
-      Region region = placed.region;
-      if (placed.is_dynamic) region.bytes = state.launch().shared_bytes;
-      windows(Area::Shared).push_back(add(region, nullptr));
-    }
-    for (const emu::PlacedRegion& placed : code.local) {
-      windows(Area::Local).push_back(add(placed.region, nullptr));
-    }
-    add_parameters();
+/// Lists the regions that are known before any block runs, and the windows onto them.
+void add_regions(emu::LaunchState& state) {
+  emu::RegionTable& table = *state.regions;
+  const Plan& plan = *state.plan;
+  const emu::Code& code = *state.code;
+  for (int i = 0; i < std::ssize(plan.buffers); ++i) {
+    if (plan.buffers[i].symbol.empty()) table.reach(table.memory().buffer_allocation(i).address);
+  }
+  for (const auto& [slot, fixed] : code.fixed) {
+    if (fixed.kind == emu::Fixed::Kind::Variable) state.variables[fixed.index] = 0;
+  }
+  for (auto& [index, address] : state.variables) {
+    const Allocation* variable =
+        table.memory().variable(plan.programs[state.launch().program], index);
+    if (variable != nullptr) table.reach(address = variable->address);
   }
 
- private:
-  std::vector<emu::Window>& windows(Area area) { return state_.windows[static_cast<int>(area)]; }
-
-  emu::Window add(Region region, std::byte* memory) {
-    const ptx::Space space = region.space;
-    region.id = static_cast<int>(state_.regions.size());
-    const bool is_private = space == ptx::Space::Local || space == ptx::Space::Constant;
-    return {.region = &state_.regions.emplace_back(std::move(region)),
-            .memory = memory,
-            .event = space == ptx::Space::Param ? 0U
-                     : is_private               ? Observer::PrivateAccesses
-                                                : Observer::Accesses};
+  const auto add = [&](Area area, Region region, std::byte* bytes) {
+    state.windows[static_cast<int>(area)].push_back(table.add(std::move(region), bytes));
+  };
+  for (const emu::PlacedRegion& placed : code.shared) {
+    Region region = placed.region;
+    if (placed.is_dynamic) region.bytes = state.launch().shared_bytes;
+    add(Area::Shared, std::move(region), nullptr);
   }
-
-  void add_buffers() {
-    const std::vector<Buffer>& buffers = state_.plan->buffers;
-    windows(Area::Buffer).resize(buffers.size());
-    for (int i = 0; i < std::ssize(buffers); ++i) {
-      if (!buffers[i].symbol.empty()) continue;
-      const std::span<std::byte> bytes = memory_.buffer(i);
-      windows(Area::Buffer)[i] =
-          add({.name = buffers[i].name, .bytes = std::ssize(bytes), .buffer = i}, bytes.data());
-    }
+  for (const emu::PlacedRegion& placed : code.local) add(Area::Local, placed.region, nullptr);
+  const std::vector<Parameter>& named = plan.signature(state.pass).parameters;
+  for (std::size_t i = 0; i < state.arguments.size(); ++i) {
+    add(Area::Param,
+        {.space = ptx::Space::Param,
+         .name = i < named.size() ? named[i].name : "",
+         .bytes = std::ssize(state.arguments[i])},
+        state.arguments[i].data());
   }
-
-  void add_variables(const std::vector<ptx::Storage>& variables) {
-    const std::vector<Buffer>& buffers = state_.plan->buffers;
-    windows(Area::Global).resize(variables.size());
-    windows(Area::Constant).resize(variables.size());
-    for (int i = 0; i < std::ssize(variables); ++i) {
-      const std::span<std::byte> bytes = memory_.variable(state_.launch().program, i);
-      if (bytes.empty()) continue;
-      const ptx::Storage& variable = variables[i];
-      const auto buffer = std::ranges::find(buffers, variable.name, &Buffer::symbol);
-      const int index = buffer == buffers.end() ? -1 : static_cast<int>(buffer - buffers.begin());
-      const emu::Window window = add({.space = variable.space,
-                                      .name = emu::source_name(variable.name),
-                                      .bytes = variable.bytes,
-                                      .buffer = index},
-                                     bytes.data());
-      windows(variable.space == ptx::Space::Constant ? Area::Constant : Area::Global)[i] = window;
-      if (index >= 0) windows(Area::Buffer)[index] = window;
-    }
-  }
-
-  void add_parameters() {
-    const std::vector<Parameter>& named = state_.plan->signature(state_.pass).parameters;
-    for (std::size_t i = 0; i < state_.arguments.size(); ++i) {
-      std::vector<std::byte>& bytes = state_.arguments[i];
-      windows(Area::Param)
-          .push_back(add({.space = ptx::Space::Param,
-                          .name = i < named.size() ? named[i].name : "",
-                          .bytes = std::ssize(bytes)},
-                         bytes.data()));
-    }
-  }
-
-  emu::LaunchState& state_;
-  const Memory& memory_;
-};
+}
 
 }  // namespace
 
-PreparedLaunch::PreparedLaunch(const Plan& plan, int pass, Memory& memory,
+PreparedLaunch::PreparedLaunch(const Plan& plan, int pass, DeviceMemory& memory,
                                std::shared_ptr<const ptx::Module> module) {
   auto state = std::make_unique<emu::LaunchState>();
   const Launch& launch = plan.launches.at(pass);
   const Signature* signature = plan.program(pass).find_kernel(launch.kernel);
   state->plan = &plan;
   state->pass = pass;
+  state->regions = std::make_unique<emu::RegionTable>(memory);
   state->module = module ? std::move(module) : ptx::module_of(plan.programs[launch.program]);
   const ptx::Function* kernel =
       signature != nullptr ? state->module->find(signature->symbol) : nullptr;
@@ -133,9 +94,9 @@ PreparedLaunch::PreparedLaunch(const Plan& plan, int pass, Memory& memory,
     throw Unsupported(signature->start, "so many variables in so large a block");
   }
   for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-    state->arguments.push_back(argument_bytes(launch.arguments[i], kernel->parameters[i]));
+    state->arguments.push_back(argument_bytes(*state, launch.arguments[i], kernel->parameters[i]));
   }
-  const RegionLister lister(*state, memory);
+  add_regions(*state);
   state_ = std::move(state);
 }
 
@@ -161,8 +122,30 @@ const ptx::Function& PreparedLaunch::kernel() const {
   return *state_->code->routines[0].function;
 }
 
-std::span<const Region> PreparedLaunch::regions() const {
-  return state_->regions;
+std::vector<const ptx::Function*> PreparedLaunch::functions() const {
+  std::vector<const ptx::Function*> functions;
+  for (const emu::Routine& routine : state_->code->routines) functions.push_back(routine.function);
+  return functions;
+}
+
+bool PreparedLaunch::calls_pointers() const {
+  return state_->code->calls_pointers;
+}
+
+bool PreparedLaunch::syncs_grid() const {
+  return state_->code->syncs_grid;
+}
+
+DeviceMemory& PreparedLaunch::memory() const {
+  return state_->regions->memory();
+}
+
+std::span<const std::byte> PreparedLaunch::argument(int index) const {
+  return state_->arguments.at(index);
+}
+
+std::vector<const Region*> PreparedLaunch::regions() const {
+  return state_->regions->regions();
 }
 
 }  // namespace wg

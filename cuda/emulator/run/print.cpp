@@ -17,7 +17,7 @@ std::string_view bytes_from(const Warp& warp, int lane, std::uint64_t pointer) {
   const Address address = Address::of(pointer);
   const Window* window = warp.block->window_of(address);
   if (window == nullptr) return {};
-  const std::int64_t offset = address.offset - window->region->start;
+  const std::int64_t offset = address.offset - window->origin;
   if (offset < 0 || offset >= window->region->bytes) return {};
   const std::byte* memory = window->memory + (warp.index * warp_size + lane) * window->lane_stride;
   return {reinterpret_cast<const char*>(memory + offset),

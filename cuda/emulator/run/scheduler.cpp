@@ -94,6 +94,10 @@ void Scheduler::run_path(Warp& warp, Path path) {
   for (;;) {
     const Segment& segment = code_.segments[path.segment];
     run_ops(warp, segment);
+    if (block_.must_end) {
+      has_ended_ = true;
+      return;
+    }
     const LaneMask ending = segment.guard ? path.lanes & warp.mask_of(*segment.guard) : path.lanes;
     const bool jumps = segment.end == Segment::End::Jump;
     if (jumps && segment.guard && (block_.wanted & Observer::Branches) != 0) {

@@ -3,9 +3,9 @@
 
 #include <bit>
 
-#include "emulator/address.hpp"
 #include "emulator/code.hpp"
 #include "emulator/run/budget.hpp"
+#include "emulator/run/windows.hpp"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -29,19 +29,12 @@ struct LanesOf {
   bool operator==(const LanesOf&) const = default;
 };
 
-/// A region and its bytes.
-struct Window {
-  const Region* region = nullptr;
-  std::byte* memory = nullptr;
-  std::size_t lane_stride = 0;  ///< from one thread's to the next, for local memory
-  unsigned event = 0;           ///< that an observer must want, to hear of an access
-};
-
-/// By `Area`, then by index.
+/// For shared, local and parameter memory: by `Area`, then by index.
 using Windows = std::array<std::vector<Window>, area_count>;
 
 struct BlockState {
   Windows windows;
+  RegionTable* regions = nullptr;
   unsigned shared_shift = 0;
   Index3 index;
   Observer* observer = nullptr;
@@ -49,13 +42,37 @@ struct BlockState {
   Budget budget;
   std::uint64_t clock_reads = 0;
   std::uint64_t skipped_cycles = 0;
+  bool is_from_program = false;
+  /// An op has reported a fault after which the block must not go on.
+  bool must_end = false;
 
-  /// Null for a wild pointer.
+  /// Null for a wild or freed pointer. The byte's place is `address.offset - Window::origin`.
   const Window* window_of(const Address& address) const {
-    const std::vector<Window>& area = windows[static_cast<int>(address.area)];
-    if (address.index >= area.size() || area[address.index].region == nullptr) return nullptr;
-    return &area[address.index];
+    if (address.area >= Area::Variable) {
+      const std::vector<Window>& area = windows[static_cast<int>(address.area)];
+      return address.index < area.size() ? &area[address.index] : nullptr;
+    }
+    const Recent& recent = recent_[place_of(address)];
+    if (recent.slot == address.index && address.has_slot() && !recent.window->is_freed) {
+      return recent.window;
+    }
+    return reach(address);
   }
+
+ private:
+  struct Recent {
+    std::uint32_t slot = 0;
+    const Window* window = nullptr;
+  };
+  static constexpr std::size_t recent_count = 64;
+
+  static std::size_t place_of(const Address& address) {
+    return (address.index + 9 * (address.index >> slot_number_shift)) % recent_count;
+  }
+  const Window* reach(const Address& address) const;
+
+  mutable std::array<Recent, recent_count> recent_{};
+  mutable std::array<const Window*, 4> recent_on_host_{};
 };
 
 /// Lanes that are at one place, in one call.

@@ -19,18 +19,12 @@ constexpr double wasteful_share = 0.1;
 /// Of the lanes, over all instructions. A bounds guard or one lane's store leaves more at work.
 constexpr double divergent_activity = 0.8;
 
-bool computes_in_double(const ptx::Instruction& instruction) {
-  static constexpr std::array opcodes{"add", "sub", "mul",  "fma",  "mad",
-                                      "div", "rcp", "sqrt", "rsqrt"};
-  return instruction.has("f64") && std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
-}
-
 /// Where a texture, a surface or a matrix is read or written. The hardware chooses the pattern of
 /// those accesses, so the kernel cannot coalesce them.
-std::set<Place> places_of_fixed_patterns(const ptx::Module& module) {
+std::set<Place> places_of_fixed_patterns(const PreparedLaunch& launch) {
   std::set<Place> places;
-  for (const ptx::Function& function : module.functions) {
-    for (const ptx::Instruction& instruction : function.instructions) {
+  for (const ptx::Function* function : launch.functions()) {
+    for (const ptx::Instruction& instruction : function->instructions) {
       if (ptx::gathers(instruction) || ptx::scatters(instruction)) places.insert(instruction.place);
     }
   }
@@ -40,15 +34,22 @@ std::set<Place> places_of_fixed_patterns(const ptx::Module& module) {
 }  // namespace
 
 Advisor::Advisor(const PreparedLaunch& launch)
-    : launch_(launch), counter_(launch), rise_(launch.module().instruction_count + 1) {}
+    : launch_(launch),
+      facts_(facts_of(launch)),
+      counter_(launch),
+      double_threads_(facts_->doubles.size()) {}
 
 void Advisor::on_stretch(const Stretch& stretch) {
   if (stretch.instructions.empty()) return;
   const int lanes = std::popcount(stretch.lanes);
   instructions_ += std::ssize(stretch.instructions);
   lane_instructions_ += lanes * std::ssize(stretch.instructions);
-  rise_[stretch.instructions.front().id] += lanes;
-  rise_[stretch.instructions.back().id + 1] -= lanes;
+  const auto& doubles = facts_->doubles;
+  auto at =
+      std::ranges::lower_bound(doubles, stretch.instructions.front().id, {}, &ptx::Instruction::id);
+  for (; at != doubles.end() && (*at)->id <= stretch.instructions.back().id; ++at) {
+    double_threads_[at - doubles.begin()] += lanes;
+  }
 }
 
 void Advisor::on_access(const Access& access) {
@@ -79,7 +80,7 @@ void Advisor::advise_on_accesses(const Counts& counts, std::vector<Finding>& adv
   // The sites of one line that use one buffer in one way are one cause.
   std::map<std::tuple<int, int, Action, std::string>, std::pair<Site, SiteCounts>> lines;
   std::array<std::int64_t, 2> totals{};
-  const std::set<Place> fixed_patterns = places_of_fixed_patterns(launch_.module());
+  const std::set<Place> fixed_patterns = places_of_fixed_patterns(launch_);
   for (const auto& [site, at] : counts.sites) {
     if (site.action == Action::Branch) continue;
     totals.at(is_global(site.action)) += at.cost;
@@ -117,16 +118,16 @@ void Advisor::advise_on_doubles(std::vector<Finding>& advice) const {
   const auto is_double = [](const Parameter& parameter) {
     return parameter.is_pointer && parameter.type.scalar == Scalar::F64;
   };
-  if (std::ranges::any_of(launch_.plan().signature(launch_.pass()).parameters, is_double)) return;
+  if (facts_->moves_doubles ||
+      std::ranges::any_of(launch_.plan().signature(launch_.pass()).parameters, is_double)) {
+    return;
+  }
   std::map<std::pair<int, int>, std::pair<Place, std::int64_t>> lines;
-  std::int64_t threads = 0;
-  for (const ptx::Function& function : launch_.module().functions) {
-    for (const ptx::Instruction& instruction : function.instructions) {
-      threads += rise_[instruction.id];
-      if (threads == 0 || !computes_in_double(instruction)) continue;
-      const Place& place = instruction.place;
-      lines.try_emplace({place.file, place.line}, place, 0).first->second.second += threads;
-    }
+  for (std::size_t i = 0; i < double_threads_.size(); ++i) {
+    if (double_threads_[i] == 0) continue;
+    const Place& place = facts_->doubles[i]->place;
+    lines.try_emplace({place.file, place.line}, place, 0).first->second.second +=
+        double_threads_[i];
   }
   for (const auto& [key, line] : lines) {
     advice.push_back(describe_doubles(launch_, line.first, line.second));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "observers/check.hpp"
+#include "observers/check/kernel_facts.hpp"
 #include "observers/counter.hpp"
 
 namespace wg::check {
@@ -30,14 +31,14 @@ class Advisor final : public Observer {
   void advise_on_doubles(std::vector<Finding>& advice) const;
 
   const PreparedLaunch& launch_;
+  std::shared_ptr<const KernelFacts> facts_;
   Counter counter_;
   std::int64_t instructions_ = 0;       ///< one for each that a warp runs
   std::int64_t lane_instructions_ = 0;  ///< and for each that a thread runs
   std::int64_t before_block_ = 0;
   std::int64_t longest_block_ = 0;
-  /// By instruction: how many more threads run it than run the one before.
-  std::vector<std::int64_t> rise_;
-  Place local_load_;  ///< the first
+  std::vector<std::int64_t> double_threads_;  ///< how many ran each of `KernelFacts::doubles`
+  Place local_load_;                          ///< the first
   std::int64_t local_loads_ = 0;
 };
 

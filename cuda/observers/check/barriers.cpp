@@ -28,7 +28,7 @@ bool can_reach(const std::vector<ptx::BasicBlock>& blocks, int from, int to) {
 }  // namespace
 
 Barriers::Barriers(const PreparedLaunch& launch, FaultLog& log)
-    : functions_(functions_of(launch)),
+    : functions_(launch.functions()),
       log_(log),
       follows_paths_(launch.plan().program(launch.pass()).as_written),
       warps_(warps_of(launch)) {}

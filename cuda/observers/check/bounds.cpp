@@ -20,6 +20,16 @@ Cause cause_of(const RunFault& fault, const ptx::Module& module) {
       return Cause::Misaligned;
     case RunFault::Kind::Texture:
       return Cause::Texture;
+    case RunFault::Kind::HostPointer:
+      return Cause::HostPointer;
+    case RunFault::Kind::Freed:
+      return Cause::Freed;
+    case RunFault::Kind::BadFree:
+      return Cause::BadFree;
+    case RunFault::Kind::BadShuffle:
+      return Cause::BadShuffle;
+    case RunFault::Kind::Stack:
+      return Cause::Stack;
     case RunFault::Kind::Assert:
       return Cause::Assert;
     case RunFault::Kind::Trap:

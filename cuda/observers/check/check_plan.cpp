@@ -16,7 +16,6 @@ constexpr std::int64_t first_run_checks = 1 << 18;
 
 /// One run of a plan.
 struct CheckRun {
-  check::WrittenBytes written;
   std::int64_t checks_per_block = INT64_MAX;
   CheckReport report;
   bool has_left_out = false;
@@ -24,19 +23,22 @@ struct CheckRun {
   bool has_lost_stores = false;
 };
 
-void check_launch(const PreparedLaunch& launch, const LaunchOptions& options, CheckRun& run) {
+void run_checked(const PreparedLaunch& launch, std::span<Observer* const> also,
+                 const LaunchOptions& options, CheckRun& run) {
   CheckReport& report = run.report;
   const Plan& plan = launch.plan();
-  check::Checker checker(launch, &run.written);
+  check::Checker checker(launch, true);
   checker.races().limit_checks(run.checks_per_block);
   check::ResultDamage damage(launch, checker.suspects(), report);
   checker.races().on_overwrite = [&](std::uint32_t offset, unsigned bytes) {
     damage.mark(Damage::Overwritten, offset, bytes);
   };
   std::vector<Observer*> observers = checker.observers();
-  observers.push_back(&damage);
+  if (plan.result >= 0) observers.push_back(&damage);
+  observers.insert(observers.end(), also.begin(), also.end());
   std::optional<check::Advisor> advisor;
-  if (!plan.program(launch.pass()).as_written) {
+  // A library's kernel, such as Thrust's, starts in no file of the user's.
+  if (!plan.program(launch.pass()).as_written && plan.signature(launch.pass()).start.line > 0) {
     std::ranges::copy(advisor.emplace(launch).observers(), std::back_inserter(observers));
   }
 
@@ -54,7 +56,7 @@ void check_launch(const PreparedLaunch& launch, const LaunchOptions& options, Ch
     (fault.is_advice ? report.advice : report.faults).push_back(check::describe(fault, launch));
     run.has_lost_stores |= fault.cause == check::Cause::Misaligned &&
                            fault.party.access != AccessKind::Load &&
-                           fault.region->buffer == plan.result;
+                           check::is_result_of(plan, *fault.region);
   }
   if (ran && advisor) {
     std::ranges::move(advisor->advice(), std::back_inserter(report.advice));
@@ -62,20 +64,20 @@ void check_launch(const PreparedLaunch& launch, const LaunchOptions& options, Ch
   }
 }
 
-CheckRun check_launches(const Plan& plan, Memory& memory, const LaunchOptions& options,
+CheckRun check_launches(const Plan& plan, DeviceMemory& memory, const LaunchOptions& options,
                         std::int64_t checks_per_block) {
-  CheckRun run{check::nothing_written(plan), checks_per_block};
+  CheckRun run{checks_per_block};
   CheckReport& report = run.report;
   for (int pass = 0; pass < plan.passes() && report.completed && !report.cut_short; ++pass) {
     try {
-      check_launch(PreparedLaunch(plan, pass, memory), options, run);
+      run_checked(PreparedLaunch(plan, pass, memory), {}, options, run);
     } catch (const Unsupported& lack) {
       report.faults.push_back(finding_of(lack, plan, pass));
       report.cut_short = true;
     }
   }
-  if (!report.completed || report.cut_short || run.written.empty()) return run;
-  const std::span<const std::byte> result = run.written.at(plan.result).bytes();
+  if (!report.completed || report.cut_short || plan.result < 0) return run;
+  const std::span<const std::byte> result = memory.buffer_allocation(plan.result).written_marks();
   if (check::mark_unwritten(plan.result_buffer(), result, report) > 0 && !run.has_lost_stores) {
     report.faults.push_back(check::describe_unwritten(plan, report, result));
   }
@@ -99,12 +101,19 @@ bool has_cause(std::span<const Finding> findings, const Finding& finding) {
 
 }  // namespace
 
-CheckReport check_plan(const Plan& plan, Memory& memory, const LaunchOptions& options) {
+CheckReport check_plan(const Plan& plan, DeviceMemory& memory, const LaunchOptions& options) {
   CheckRun run = check_launches(plan, memory, options, first_run_checks);
   if (run.has_left_out && run.report.completed && !run.report.cut_short) {
-    Memory fresh(plan);
+    DeviceMemory fresh(plan);
     run = check_launches(plan, fresh, {options.stop}, INT64_MAX);
   }
+  return std::move(run.report);
+}
+
+CheckReport check_launch(const PreparedLaunch& launch, std::span<Observer* const> also,
+                         const LaunchOptions& options) {
+  CheckRun run;
+  run_checked(launch, also, options, run);
   return std::move(run.report);
 }
 

@@ -55,13 +55,14 @@ void blame_early_exits(std::vector<Fault>& faults) {
 
 }  // namespace
 
-Checker::Checker(const PreparedLaunch& launch, const WrittenBytes* written)
-    : suspects_(warps_of(launch)),
+Checker::Checker(const PreparedLaunch& launch, bool hears_every_store)
+    : facts_(facts_of(launch)),
+      suspects_(warps_of(launch)),
       bounds_(launch, log_),
-      ordering_(launch),
-      values_(launch, suspects_.lanes, log_),
-      unset_(launch, written, values_, suspects_.lanes, log_),
-      races_(launch, ordering_, suspects_.lanes, log_),
+      ordering_(launch, *facts_),
+      values_(launch, facts_->flows, suspects_.lanes, log_),
+      unset_(launch, hears_every_store, values_, suspects_.lanes, log_),
+      races_(launch, facts_->written, ordering_, suspects_.lanes, log_),
       barriers_(launch, log_),
       masks_(log_) {}
 

@@ -11,8 +11,8 @@ namespace wg::check {
 /// Every observer that finds faults, for one launch or for some of its blocks.
 class Checker {
  public:
-  /// `written` carries on from launch to launch. Without it, global memory counts as written.
-  explicit Checker(const PreparedLaunch& launch, const WrittenBytes* written = nullptr);
+  /// For the whole of a launch, it also finds and notes which bytes of global memory are written.
+  explicit Checker(const PreparedLaunch& launch, bool hears_every_store = false);
   Checker(const Checker&) = delete;
   Checker& operator=(const Checker&) = delete;
 
@@ -32,6 +32,7 @@ class Checker {
     Suspects lanes;
   };
 
+  std::shared_ptr<const KernelFacts> facts_;
   FaultLog log_;
   BlockSuspects suspects_;
   Bounds bounds_;

@@ -3,15 +3,25 @@
 #include <tuple>
 
 namespace wg::check {
+namespace {
+
+bool are_one_array(const Region* one, const Region* other) {
+  if (one == other) return true;
+  return one != nullptr && other != nullptr && one->allocation != nullptr &&
+         other->allocation != nullptr && one->buffer == other->buffer && one->name == other->name &&
+         one->allocation->origin == other->allocation->origin;
+}
+
+}  // namespace
 
 void FaultLog::add(const Fault& fault) {
   if (listener) listener(fault);
   const auto cause = [](const Fault& f) {
-    return std::tie(f.cause, f.party.place.line, f.party.place.file, f.region);
+    return std::tie(f.cause, f.party.place.line, f.party.place.file);
   };
   const auto order = [](const Index3& block) { return std::tie(block.z, block.y, block.x); };
   for (Fault& known : faults_) {
-    if (cause(known) != cause(fault)) continue;
+    if (cause(known) != cause(fault) || !are_one_array(known.region, fault.region)) continue;
     const std::int64_t count = known.count + fault.count;
     if (order(fault.party.block) < order(known.party.block)) known = fault;
     known.count = count;
@@ -24,7 +34,8 @@ std::vector<Fault> FaultLog::in_order() const {
   std::vector<Fault> sorted = faults_;
   std::ranges::sort(sorted, {}, [](const Fault& fault) {
     const Place& place = fault.party.place;
-    return std::tuple(fault.cause, place.file, place.line, fault.region);
+    return std::tuple(fault.cause, place.file, place.line,
+                      fault.region == nullptr ? -1 : fault.region->id);
   });
   return sorted;
 }

@@ -12,6 +12,11 @@ enum class Cause : std::uint8_t {
   OutOfBounds,
   Misaligned,
   Texture,  ///< or a surface
+  HostPointer,
+  Freed,
+  BadFree,
+  BadShuffle,
+  Stack,
   Endless,
   Assert,
   Trap,
@@ -52,7 +57,8 @@ struct Fault {
   std::string text;  ///< as `RunFault::text`
 };
 
-/// The faults of one launch. Those of one cause, line and region are counted with the first.
+/// The faults of one launch. Those of one cause, line and array are counted with the first.
+/// Allocations with one name and one origin count as one array.
 class FaultLog {
  public:
   /// Where two have one cause, the one in the earlier block stays.

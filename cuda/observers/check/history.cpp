@@ -3,23 +3,23 @@
 namespace wg::check {
 namespace {
 
-constexpr std::size_t least_room = std::size_t{1} << 16;
 /// Marks have 32 bits. Half of them are left for `History::first_` to rise through.
 constexpr std::size_t most_visits = (std::size_t{1} << 31) / warp_size;
 
 }  // namespace
 
 Mark* Shadow::open(int plane) {
-  if (find(plane) == nullptr) planes_[plane] = Mapping::zeros(bytes_ * sizeof(Mark));
+  if (find(plane) == nullptr) planes_[plane] = emu::ZeroedBytes(bytes_ * sizeof(Mark));
   return find(plane);
 }
 
 std::byte* Shadow::values() {
-  if (values_.bytes().empty()) values_ = Mapping::zeros(bytes_);
-  return values_.bytes().data();
+  if (values_.data() == nullptr) values_ = emu::ZeroedBytes(bytes_);
+  return values_.data();
 }
 
 void Shadow::cover(const Access& access) {
+  bytes_ = access.region->bytes;
   low_ = std::min<std::size_t>(low_, access.lowest);
   high_ = std::max<std::size_t>(high_, access.highest + access.bytes);
 }
@@ -29,16 +29,12 @@ std::span<Mark> Shadow::used(int plane) const {
   return {find(plane) + low_, find(plane) + high_};
 }
 
-History::History(const PreparedLaunch& launch)
-    : room_(least_room), latest_(launch.module().instruction_count) {
-  for (const Region& region : launch.regions()) shadows_.emplace_back(region.bytes);
-}
-
 Mark History::mark_of(const Visit& now) {
-  Mark& latest = latest_[now.instruction->id];
+  Mark& latest = latest_[now.instruction->id % latest_.size()];
   if (knows(latest)) {
     const Visit& before = visit(latest);
-    if (before.time == now.time && before.warp == now.warp && before.kind == now.kind)
+    if (before.instruction == now.instruction && before.time == now.time &&
+        before.warp == now.warp && before.kind == now.kind)
       return latest;
   }
   if (visits_.size() >= room_) drop_unmarked_visits();

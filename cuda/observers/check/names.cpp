@@ -102,9 +102,23 @@ std::string thread_name(const Launch& launch, const Party& party) {
   return thread_name(launch, party.thread) + " of block " + index_text(party.block, launch.grid);
 }
 
+std::string at_line(const std::string& line) {
+  return (line.starts_with("line ") ? "on " : "at ") + line;
+}
+
+std::string ArrayView::quoted() const {
+  return name.empty() ? "the buffer" : has_backticks ? "`" + name + "`" : name;
+}
+
+std::string ArrayView::with_origin() const {
+  return origin.empty() ? quoted() : fmt::format("{} (allocated {})", quoted(), at_line(origin));
+}
+
 std::string ArrayView::element_at(std::int64_t offset) const {
-  if (is_scalar && offset == 0) return name;
-  std::string element = fmt::format("{}[{}]", name, divide_down(offset, element_bytes));
+  if (is_scalar && offset == 0) return quoted();
+  const std::int64_t index = divide_down(offset, element_bytes);
+  if (name.empty()) return fmt::format("element {} of a buffer", index);
+  std::string element = fmt::format("{0}{1}[{2}]{0}", has_backticks ? "`" : "", name, index);
   if (row_bytes == 0 || offset > max_buffer_bytes) return element;
   const std::int64_t row = divide_down(offset, row_bytes);
   return fmt::format("{} (row {}, column {})", element, row,
@@ -130,18 +144,24 @@ ArrayView view_of(const PreparedLaunch& launch, const Region& region, unsigned a
   const Plan& plan = launch.plan();
   const Program& program = plan.program(launch.pass());
   ArrayView view{.name = region.name, .element_bytes = std::max(access_bytes, 1U)};
-  if (region.buffer >= 0) {
+  if (region.buffer >= 0 && !plan.buffers.empty()) {
     view = view_of(plan.buffers.at(region.buffer));
   } else if (region.space == ptx::Space::Shared) {
     const int last_line = plan.signature(launch.pass()).last_line;
     take_declaration(shared_declaration(program, last_line, region.name), view);
+  } else if (region.allocation != nullptr && !region.allocation->origin.empty()) {
+    if (region.allocation->element_bytes > 0) view.element_bytes = region.allocation->element_bytes;
+    view.origin = region.allocation->origin;
   } else if (const auto variable =
                  std::ranges::find(program.variables, region.name, &Variable::name);
              variable != program.variables.end()) {
     view.element_bytes = view.column_bytes = variable->type.bytes();
     view.is_scalar = variable->sides.empty();
     if (variable->sides.size() == 2) view.row_bytes = variable->sides[1] * view.element_bytes;
+  } else if (region.allocation != nullptr && region.allocation->element_bytes > 0) {
+    view.element_bytes = region.allocation->element_bytes;
   }
+  view.has_backticks = plan.is_from_program;
   view.count = region.bytes / view.element_bytes;
   return view;
 }

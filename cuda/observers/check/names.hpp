@@ -22,7 +22,13 @@ struct ArrayView {
   std::int64_t column_bytes = 1;
   bool is_scalar = false;
   bool is_dynamic_shared = false;
+  bool has_backticks = false;
+  std::string origin;  ///< as `Allocation::origin`
 
+  /// "`d_in`", or "the buffer" where it has no name.
+  std::string quoted() const;
+  /// "`d_in` (allocated on line 12)".
+  std::string with_origin() const;
   /// "in[4712] (row 62, column 0)".
   std::string element_at(std::int64_t offset) const;
   /// "4,712 elements (62 rows of 76)".
@@ -35,6 +41,9 @@ ArrayView view_of(const PreparedLaunch& launch, const Region& region, unsigned a
 
 /// The words and marks of the statement that declares a `__shared__` array; none if not found.
 std::vector<std::string_view> declaration_of(const PreparedLaunch& launch, const Region& region);
+
+/// "on line 12" or "at util.cu:12", from what `Allocation::origin` holds.
+std::string at_line(const std::string& line);
 
 /// "1 row", "1,200 rows".
 std::string counted(std::int64_t count, std::string_view noun);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "observers/check/fault.hpp"
+#include "observers/check/kernel_facts.hpp"
 
 namespace wg::check {
 
@@ -19,15 +20,6 @@ struct Visit {
   AccessKind kind = AccessKind::Load;
 };
 
-/// What an instruction means to the memory model.
-struct Semantics {
-  bool is_volatile : 1 = false;
-  bool is_atomic : 1 = false;  ///< also a `cuda::atomic`'s load or store
-  bool is_compare_and_swap : 1 = false;
-  bool is_fence : 1 = false;
-  bool acquires : 1 = false;  ///< what it reads may tell the thread that others have finished
-};
-
 enum class Order : std::uint8_t {
   Before,
   Unordered,
@@ -38,7 +30,7 @@ enum class Order : std::uint8_t {
 /// what came before it to every warp that later reads the outcome of an atomic.
 class Ordering final : public Observer {
  public:
-  explicit Ordering(const PreparedLaunch& launch);
+  Ordering(const PreparedLaunch& launch, const KernelFacts& facts);
 
   Visit visit_of(const Access& access) const {
     return {access.instruction, warps_[access.warp].now, block_, access.warp, access.kind};
@@ -78,7 +70,7 @@ class Ordering final : public Observer {
   bool is_published(const Visit& visit) const;
 
   Dim3 grid_;
-  std::vector<Semantics> semantics_;  ///< by instruction
+  std::span<const Semantics> semantics_;  ///< by instruction
   bool has_fences_ = false;
 
   Time time_ = 0;

@@ -2,27 +2,29 @@
 
 #include <cstring>
 
-#include "ptx/analysis.hpp"
-
 namespace wg::check {
 namespace {
 
 constexpr std::size_t most_put_off = 4096;
 
-/// Whether the launch may change a region of global memory.
-bool may_write(const PreparedLaunch& launch, const Region& region) {
-  if (region.buffer < 0) return true;
-  const Plan& plan = launch.plan();
-  const Buffer& buffer = plan.buffers[region.buffer];
-  if (!buffer.is_written || !buffer.symbol.empty() || plan.passes() == 1) return buffer.is_written;
-  const auto traits =
-      ptx::traits_of(plan.programs[launch.launch().program], plan.signature(launch.pass()));
-  const std::vector<Argument>& arguments = launch.launch().arguments;
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const ptx::Use use = traits->parameters.at(i);
-    if (arguments[i].buffer == region.buffer && (use.stores || use.atomics)) return true;
+/// The allocations that a launch may change through its arguments and its variables' names.
+std::vector<const Allocation*> written_allocations(const PreparedLaunch& launch,
+                                                   const ptx::WrittenMemory& written) {
+  std::vector<const Allocation*> allocations;
+  for (const int parameter : written.parameters) {
+    const std::span<const std::byte> bytes = launch.argument(parameter);
+    for (std::size_t at = 0; at + sizeof(std::uint64_t) <= bytes.size();
+         at += sizeof(std::uint64_t)) {
+      std::uint64_t pointer = 0;
+      std::memcpy(&pointer, &bytes[at], sizeof pointer);
+      allocations.push_back(launch.memory().find(pointer));
+    }
   }
-  return false;
+  const ProgramPtr& program = launch.plan().programs[launch.launch().program];
+  for (const int variable : written.variables) {
+    allocations.push_back(launch.memory().variable(program, variable));
+  }
+  return allocations;
 }
 
 }  // namespace
@@ -139,7 +141,7 @@ class Races::Step {
         !(writer - lane_of(writer) == mark_ && has_lane(access_.overwritten, lane_of(writer))) &&
         std::memcmp(value, access_.memory + at_, bytes_) == 0;
     if (writer != 0 && conflicts(writer)) {
-      const bool is_result = access_.region->buffer == races_.launch_.plan().result;
+      const bool is_result = is_result_of(races_.launch_.plan(), *access_.region);
       if (is_result && races_.on_overwrite) races_.on_overwrite(at_, bytes_);
       if (!repeats) {
         report(Cause::Race, writer);
@@ -226,18 +228,24 @@ class Races::Step {
   LaneMask counted_ = 0;
 };
 
-Races::Races(const PreparedLaunch& launch, const Ordering& ordering, Suspects& suspects,
-             FaultLog& log)
+Races::Races(const PreparedLaunch& launch, const ptx::WrittenMemory& written,
+             const Ordering& ordering, Suspects& suspects, FaultLog& log)
     : launch_(launch),
       ordering_(ordering),
       suspects_(suspects),
       log_(log),
-      global_(launch),
-      shared_(launch),
-      put_off_(launch.regions().size()) {
-  for (const Region& region : launch.regions()) {
-    is_written_.push_back(region.space == ptx::Space::Global && may_write(launch, region));
+      may_write_anything_(written.may_be_anything),
+      written_allocations_(written_allocations(launch, written)) {}
+
+bool Races::may_write(const Region& region) const {
+  // The planner has looked at the optimised build, whose pointers are easier to follow.
+  const Plan& plan = launch_.plan();
+  if (region.buffer >= 0 && region.buffer < std::ssize(plan.buffers) && plan.passes() == 1 &&
+      !plan.buffers[region.buffer].is_written) {
+    return false;
   }
+  return may_write_anything_ ||
+         std::ranges::find(written_allocations_, region.allocation) != written_allocations_.end();
 }
 
 void Races::on_block_start(Index3 block) {
@@ -254,10 +262,9 @@ void Races::on_release() {
 
 void Races::forget_shared() {
   shared_.forget();
-  for (const Region& region : launch_.regions()) {
-    if (region.space != ptx::Space::Shared) continue;
-    is_written_[region.id] = false;
-    put_off_[region.id].clear();
+  for (SharedArray& array : shared_arrays_) {
+    array.is_written = false;
+    array.put_off.clear();
   }
 }
 
@@ -267,27 +274,29 @@ void Races::on_access(const Access& access) {
     return;
   }
   const Region& region = *access.region;
-  if (!is_written_[region.id]) {
-    if (access.kind == AccessKind::Load) {
-      if (region.space != ptx::Space::Shared) return;
-      if (put_off_[region.id].size() < most_put_off) {
-        PutOff& load = put_off_[region.id].emplace_back(access, ordering_.visit_of(access));
-        std::copy_n(access.offsets, warp_size, load.offsets.begin());
-        return;
-      }
+  const bool loads = access.kind == AccessKind::Load;
+  if (region.space != ptx::Space::Shared) {
+    std::optional<bool>& is_written = is_written_[region];
+    if (!loads || !is_written) is_written = !loads || may_write(region);
+    if (!*is_written) return;
+  } else if (SharedArray& array = shared_arrays_[region]; !array.is_written) {
+    if (loads && array.put_off.size() < most_put_off) {
+      PutOff& load = array.put_off.emplace_back(access, ordering_.visit_of(access));
+      std::copy_n(access.offsets, warp_size, load.offsets.begin());
+      return;
     }
-    mark_put_off(region);
+    mark_put_off(array);
   }
   Step(*this, access, ordering_.visit_of(access)).run();
 }
 
-void Races::mark_put_off(const Region& region) {
-  for (PutOff& load : put_off_[region.id]) {
+void Races::mark_put_off(SharedArray& array) {
+  for (PutOff& load : array.put_off) {
     load.access.offsets = load.offsets.data();
     Step(*this, load.access, load.visit).run();
   }
-  put_off_[region.id].clear();
-  is_written_[region.id] = true;
+  array.put_off.clear();
+  array.is_written = true;
 }
 
 }  // namespace wg::check

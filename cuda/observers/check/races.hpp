@@ -10,7 +10,8 @@ namespace wg::check {
 /// `ordering` must hear each event first.
 class Races final : public Observer {
  public:
-  Races(const PreparedLaunch& launch, const Ordering& ordering, Suspects& suspects, FaultLog& log);
+  Races(const PreparedLaunch& launch, const ptx::WrittenMemory& written, const Ordering& ordering,
+        Suspects& suspects, FaultLog& log);
 
   /// Hears of each byte of the result that a second thread stores, whatever the value.
   std::function<void(std::uint32_t offset, unsigned bytes)> on_overwrite;
@@ -37,10 +38,16 @@ class Races final : public Observer {
     std::uint64_t value = 0;  ///< its first bytes
     LaneMask lanes = 0;
   };
+  struct SharedArray {
+    bool is_written = false;  ///< since the last barrier
+    std::vector<PutOff> put_off;
+  };
   class Step;
 
+  /// Whether the launch may change a region of global memory, so that a load of it can race.
+  bool may_write(const Region& region) const;
   void forget_shared();
-  void mark_put_off(const Region& region);
+  void mark_put_off(SharedArray& array);
 
   const PreparedLaunch& launch_;
   const Ordering& ordering_;
@@ -51,9 +58,10 @@ class Races final : public Observer {
   std::int64_t checks_ = 0;  ///< in this block
   bool has_left_out_ = false;
   History global_, shared_;
-  /// By region: whether a load can race. For shared memory, since the last barrier.
-  std::vector<bool> is_written_;
-  std::vector<std::vector<PutOff>> put_off_;                 ///< by region
+  bool may_write_anything_;
+  std::vector<const Allocation*> written_allocations_;
+  ByRegion<std::optional<bool>> is_written_;  ///< for global memory, once it is known
+  ByRegion<SharedArray> shared_arrays_;
   std::unordered_map<std::uint64_t, Agreement> agreements_;  ///< by region, warp and offset
 };
 

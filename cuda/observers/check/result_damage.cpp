@@ -23,7 +23,7 @@ void ResultDamage::mark(Damage damage, std::uint32_t offset, unsigned bytes) {
 }
 
 void ResultDamage::on_access(const Access& access) {
-  if (access.kind == AccessKind::Load || access.region->buffer != launch_.plan().result) return;
+  if (access.kind == AccessKind::Load || !is_result_of(launch_.plan(), *access.region)) return;
   if (report_.store.line == 0 || report_.store_pass != launch_.pass()) {
     report_.store = access.instruction->place;
     report_.store_pass = launch_.pass();

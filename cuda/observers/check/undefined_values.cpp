@@ -2,18 +2,19 @@
 
 namespace wg::check {
 
-UndefinedValues::UndefinedValues(const PreparedLaunch& launch, Suspects& suspects, FaultLog& log)
-    : suspects_(suspects), log_(log), flows_(value_flows(launch)), warps_(warps_of(launch)) {}
+UndefinedValues::UndefinedValues(const PreparedLaunch& launch, const ValueFlows& flows,
+                                 Suspects& suspects, FaultLog& log)
+    : suspects_(suspects), log_(log), flows_(flows), warps_(warps_of(launch)) {}
 
 std::size_t UndefinedValues::parts_of(const Access& load) const {
-  const ValueFlow& flow = flows_.instructions[load.instruction->id];
+  const ValueFlow& flow = flows_.of(*load.instruction);
   return flow.gathers ? 1 : flow.writes.size();
 }
 
 void UndefinedValues::spoil(const Access& load, std::size_t part, LaneMask lanes,
                             const Fault& fault) {
   run_through(load.warp, load.instruction);
-  const ValueFlow& flow = flows_.instructions[load.instruction->id];
+  const ValueFlow& flow = flows_.of(*load.instruction);
   const Value unset{lanes, origin_of(*load.instruction, load.warp, fault)};
   if (!flow.gathers) return set(load.warp, flow.writes[part], lanes, unset);
   for (const int slot : flow.writes) set(load.warp, slot, lanes, unset);
@@ -37,7 +38,7 @@ void UndefinedValues::on_stretch(const Stretch& stretch) {
   if (stretch.instructions.empty()) return;
   warps_[stretch.warp].ahead = stretch.instructions;
   warps_[stretch.warp].lanes = stretch.lanes;
-  for (const int slot : flows_.instructions[stretch.instructions[0].id].unset) {
+  for (const int slot : flows_.of(stretch.instructions[0]).unset) {
     set(stretch.warp, slot, stretch.lanes, {stretch.lanes});
   }
 }
@@ -48,7 +49,7 @@ void UndefinedValues::on_access(const Access& access) {
 }
 
 void UndefinedValues::on_warp_sync(const WarpSync& sync) {
-  const ValueFlow& flow = flows_.instructions[sync.instruction->id];
+  const ValueFlow& flow = flows_.of(*sync.instruction);
   if (flow.kind != ValueFlow::Kind::Shuffles) return;
   run_through(sync.warp, sync.instruction);
   Value value = get(sync.warp, flow.reads[0], sync.lanes);
@@ -76,7 +77,7 @@ void UndefinedValues::run_through(int warp, const ptx::Instruction* last) {
 }
 
 void UndefinedValues::follow(int warp, const ptx::Instruction& instruction) {
-  const ValueFlow& flow = flows_.instructions[instruction.id];
+  const ValueFlow& flow = flows_.of(instruction);
   const LaneMask lanes = warps_[warp].lanes;
   Value result;
   switch (flow.kind) {

@@ -11,7 +11,8 @@ namespace wg::check {
 /// store nothing raise no alarm.
 class UndefinedValues final : public Observer {
  public:
-  UndefinedValues(const PreparedLaunch& launch, Suspects& suspects, FaultLog& log);
+  UndefinedValues(const PreparedLaunch& launch, const ValueFlows& flows, Suspects& suspects,
+                  FaultLog& log);
 
   /// How many registers a load fills; 0 for a copy from memory to memory.
   std::size_t parts_of(const Access& load) const;
@@ -50,7 +51,7 @@ class UndefinedValues final : public Observer {
 
   Suspects& suspects_;
   FaultLog& log_;
-  ValueFlows flows_;
+  const ValueFlows& flows_;
   Index3 block_;
   std::vector<Warp> warps_;
   const ptx::Instruction* local_access_ = nullptr;  ///< the latest access, if it is local

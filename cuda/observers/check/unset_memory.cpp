@@ -10,33 +10,13 @@ constexpr std::size_t most_searched_bytes = 4096;
 
 }  // namespace
 
-WrittenBytes nothing_written(const Plan& plan) {
-  WrittenBytes written;
-  for (const Buffer& buffer : plan.buffers) {
-    // A `__device__` variable starts as zeros.
-    const bool is_unset = buffer.contents == nullptr && buffer.symbol.empty() && buffer.bytes() > 0;
-    written.push_back(is_unset ? Mapping::zeros(buffer.bytes()) : Mapping());
-  }
-  return written;
-}
-
-UnsetMemory::UnsetMemory(const PreparedLaunch& launch, const WrittenBytes* buffers,
-                         UndefinedValues& values, Suspects& suspects, FaultLog& log)
+UnsetMemory::UnsetMemory(const PreparedLaunch& launch, bool checks_global, UndefinedValues& values,
+                         Suspects& suspects, FaultLog& log)
     : values_(values),
       suspects_(suspects),
       log_(log),
       warps_(warps_of(launch)),
-      regions_(launch.regions().size()) {
-  for (const Region& region : launch.regions()) {
-    Written& written = regions_[region.id];
-    if (region.space == ptx::Space::Shared) {
-      written.shared.resize(region.bytes);
-      written.bytes = written.shared;
-    } else if (region.buffer >= 0 && buffers != nullptr) {
-      written.bytes = buffers->at(region.buffer).bytes();
-    }
-  }
-}
+      checks_global_(checks_global) {}
 
 void UnsetMemory::on_block_start(Index3 block) {
   block_ = block;
@@ -47,32 +27,42 @@ void UnsetMemory::on_block_start(Index3 block) {
 }
 
 void UnsetMemory::on_access(const Access& access) {
-  Written& written = regions_[access.region->id];
+  const Region& region = *access.region;
   const std::size_t end = std::size_t{access.highest} + access.bytes;
-  if (access.region->space == ptx::Space::Local) {
-    written.local.resize(std::max(written.local.size(), end * warps_));
-  } else if (const std::size_t span = end - access.lowest;
-             written.bytes.empty() ||
-             (span <= most_searched_bytes &&
-              std::memchr(&written.bytes[access.lowest], 0, span) == nullptr)) {
-    return;
+  bytes_ = {};
+  if (region.space == ptx::Space::Local) {
+    std::vector<LaneMask>& local = regions_[region].local;
+    local.resize(std::max(local.size(), end * warps_));
+    local_ = local;
+  } else {
+    if (region.space == ptx::Space::Shared) {
+      std::vector<std::byte>& shared = regions_[region].shared;
+      shared.resize(region.bytes);
+      bytes_ = shared;
+    } else if (checks_global_) {
+      bytes_ = region.allocation->written_marks();
+    }
+    const std::size_t span = end - access.lowest;
+    if (bytes_.empty() ||
+        (span <= most_searched_bytes && std::memchr(&bytes_[access.lowest], 0, span) == nullptr)) {
+      return;
+    }
   }
   if (access.kind != AccessKind::Store) check(access);
   if (access.kind != AccessKind::Load) note_store(access);
 }
 
 LaneMask UnsetMemory::unset_lanes(const Access& access, unsigned first, unsigned count) const {
-  const Written& written = regions_[access.region->id];
-  const auto local = [&](std::size_t at) { return written.local[at * warps_ + access.warp]; };
+  const auto local = [&](std::size_t at) { return local_[at * warps_ + access.warp]; };
   LaneMask unset = access.lanes;
   for (unsigned byte = first; byte < first + count && unset != 0; ++byte) {
-    if (written.bytes.empty() && access.lowest == access.highest) {
+    if (bytes_.empty() && access.lowest == access.highest) {
       unset &= ~local(access.lowest + byte);
       continue;
     }
     for_each_lane(unset, [&](int lane) {
       const std::size_t at = access.offsets[lane] + byte;
-      if (written.bytes.empty() ? has_lane(local(at), lane) : written.bytes[at] != std::byte{0}) {
+      if (bytes_.empty() ? has_lane(local(at), lane) : bytes_[at] != std::byte{0}) {
         unset &= ~(1U << lane);
       }
     });
@@ -103,16 +93,14 @@ void UnsetMemory::check(const Access& access) {
 }
 
 void UnsetMemory::note_store(const Access& access) {
-  Written& written = regions_[access.region->id];
   const auto note_local = [&](std::size_t offset, LaneMask lanes) {
     for (std::size_t at = offset; at < offset + access.bytes; ++at) {
-      written.local[at * warps_ + access.warp] |= lanes;
+      local_[at * warps_ + access.warp] |= lanes;
     }
   };
-  if (!written.bytes.empty()) {
-    for_each_lane(access.lanes, [&](int lane) {
-      std::memset(&written.bytes[access.offsets[lane]], 1, access.bytes);
-    });
+  if (!bytes_.empty()) {
+    for_each_lane(access.lanes,
+                  [&](int lane) { std::memset(&bytes_[access.offsets[lane]], 1, access.bytes); });
   } else if (access.lowest == access.highest) {
     note_local(access.lowest, access.lanes);
   } else {

@@ -4,17 +4,11 @@
 
 namespace wg::check {
 
-/// For each of a plan's buffers that starts unwritten, a byte for each byte: 1 once it is written.
-/// The others' are empty.
-using WrittenBytes = std::vector<Mapping>;
-
-WrittenBytes nothing_written(const Plan& plan);
-
 /// Finds loads and atomics of shared, local and global memory that nothing has written.
 class UnsetMemory final : public Observer {
  public:
-  /// Where `buffers` is null, all global memory counts as written.
-  UnsetMemory(const PreparedLaunch& launch, const WrittenBytes* buffers, UndefinedValues& values,
+  /// Without `checks_global`, all global memory counts as written.
+  UnsetMemory(const PreparedLaunch& launch, bool checks_global, UndefinedValues& values,
               Suspects& suspects, FaultLog& log);
 
   unsigned wants() const override { return Accesses | PrivateAccesses; }
@@ -23,7 +17,6 @@ class UnsetMemory final : public Observer {
 
  private:
   struct Written {
-    std::span<std::byte> bytes;   ///< shared or global; empty where all count as written
     std::vector<LaneMask> local;  ///< by warp and byte
     std::vector<std::byte> shared;
   };
@@ -38,7 +31,12 @@ class UnsetMemory final : public Observer {
   FaultLog& log_;
   int warps_;
   Index3 block_;
-  std::vector<Written> regions_;
+  bool checks_global_;
+  ByRegion<Written> regions_;  ///< only for shared and local memory
+
+  // Of the access in hand.
+  std::span<std::byte> bytes_;  ///< 1 for each that is written, in shared or global memory
+  std::span<LaneMask> local_;
 };
 
 }  // namespace wg::check

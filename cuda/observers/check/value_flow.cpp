@@ -58,8 +58,8 @@ class FlowBuilder {
  public:
   explicit FlowBuilder(const PreparedLaunch& launch)
       : module_(launch.module()), as_written_(launch.plan().program(launch.pass()).as_written) {
-    flows_.instructions.resize(module_.instruction_count);
-    for (const Function* function : functions_of(launch)) add(*function);
+    flows_.places.resize(module_.instruction_count);
+    for (const Function* function : launch.functions()) add(*function);
   }
 
   ValueFlows take() { return std::move(flows_); }
@@ -67,6 +67,10 @@ class FlowBuilder {
  private:
   /// A function and one of its parameters or results.
   using Parameter = std::pair<const Function*, std::string_view>;
+
+  ValueFlow& kept(const Instruction& instruction) {
+    return flows_.flows[flows_.places[instruction.id]];
+  }
 
   void add(const Function& function) {
     if (function.instructions.empty()) return;
@@ -78,25 +82,25 @@ class FlowBuilder {
       if (instruction.opcode == "call") link(instruction);
     }
     for (const Instruction& instruction : function.instructions) {
-      flows_.instructions[instruction.id] = flow_of(instruction);
+      flows_.places[instruction.id] = static_cast<int>(flows_.flows.size());
+      flows_.flows.push_back(flow_of(instruction));
     }
     note_padding(function);
     // The optimiser leaves registers unset where it knows that nothing depends on them.
     if (as_written_) {
-      flows_.instructions[function.instructions[0].id].unset = slots(read_before_written(function));
+      kept(function.instructions[0]).unset = slots(read_before_written(function));
     }
   }
 
   void note_padding(const Function& function) {
     std::map<Place, const Instruction*> lowest;
     for (const Instruction& store : function.instructions) {
-      if (store.opcode != "st" || flows_.instructions[store.id].kind != ValueFlow::Kind::Stores)
-        continue;
+      if (store.opcode != "st" || kept(store).kind != ValueFlow::Kind::Stores) continue;
       const auto [first, is_new] = lowest.try_emplace(store.place, &store);
       if (is_new) continue;
       const bool is_lower = store.operands[0].value < first->second->operands[0].value;
       const Instruction* higher = is_lower ? std::exchange(first->second, &store) : &store;
-      flows_.instructions[higher->id].may_pad = true;
+      kept(*higher).may_pad = true;
     }
   }
 

@@ -28,9 +28,15 @@ struct ValueFlow {
   bool gathers = false;
 };
 
+/// A module may be many times larger than one kernel, so only the kernel's instructions have room.
 struct ValueFlows {
-  std::vector<ValueFlow> instructions;  ///< by id
+  std::vector<ValueFlow> flows;
+  std::vector<int> places;  ///< in `flows`, by instruction
   int slots = 0;
+
+  const ValueFlow& of(const ptx::Instruction& instruction) const {
+    return flows[places[instruction.id]];
+  }
 };
 
 ValueFlows value_flows(const PreparedLaunch& launch);

@@ -25,6 +25,10 @@ inline int warps_of(const PreparedLaunch& launch) {
   return static_cast<int>(divide_up(launch.launch().block.count(), warp_size));
 }
 
+inline bool is_result_of(const Plan& plan, const Region& region) {
+  return plan.result >= 0 && region.buffer == plan.result;
+}
+
 /// For each warp of the running block, the lanes that have used unset or raced memory.
 using Suspects = std::vector<LaneMask>;
 
@@ -38,8 +42,5 @@ inline std::span<const ptx::Instruction> take_through(std::span<const ptx::Instr
   ahead = ahead.subspan(count);
   return taken;
 }
-
-/// The kernel, and then every function that it names, directly or not.
-std::vector<const ptx::Function*> functions_of(const PreparedLaunch& launch);
 
 }  // namespace wg::check

@@ -98,6 +98,21 @@ Wording word_fault(const Fault& fault, const PreparedLaunch& launch) {
               "multiply the column by the element's size.",
               "A texture gives zeros, with no error. After a bad access to a surface, the next "
               "call that waits for the GPU fails, and CUDA is lost to the process."};
+    case Cause::HostPointer:
+    case Cause::Freed:
+    case Cause::BadFree:
+      return word_bad_pointer(fault, launch);
+    case Cause::BadShuffle:
+      return {FindingKind::WarpMask,
+              fmt::format("{} shuffles with a width of {}", thread, fault.offset),
+              "The width must be 1, 2, 4, 8, 16 or 32. Round it up to a power of two, and give the "
+              "spare lanes a neutral value such as 0.",
+              "Nothing, at any time: the values are undefined."};
+    case Cause::Stack:
+      return {FindingKind::Stack, fmt::format("in {}, {}", thread, fault.text),
+              "Check that the recursion has a case that ends it. If it must go that deep, use a "
+              "loop, or raise the limit with cudaDeviceSetLimit(cudaLimitStackSize, bytes).",
+              report_of_crash};
     case Cause::UnsetMemory:
       return word_unset_memory(fault, launch);
     case Cause::Race:

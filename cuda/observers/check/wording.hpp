@@ -49,6 +49,7 @@ struct Wording {
 };
 
 Wording word_bad_access(const Fault& fault, const PreparedLaunch& launch);
+Wording word_bad_pointer(const Fault& fault, const PreparedLaunch& launch);
 Wording word_unset_memory(const Fault& fault, const PreparedLaunch& launch);
 Wording word_race(const Fault& fault, const PreparedLaunch& launch);
 Wording word_stored_twice(const Fault& fault, const PreparedLaunch& launch);

@@ -23,9 +23,12 @@ Finding advice_at(FindingKind kind, const PreparedLaunch& launch, Place place, s
 Finding describe_costly_access(const PreparedLaunch& launch, const Site& site,
                                const SiteCounts& counts) {
   const bool global = is_global(site.action);
+  const std::string buffer = counts.buffer.empty()           ? "a buffer"
+                             : launch.plan().is_from_program ? "`" + counts.buffer + "`"
+                                                             : counts.buffer;
   const std::string cost =
       fmt::format("this {} of {} takes {:.1f} {} per request, where {:.1f} would do",
-                  action_name(site.action), counts.buffer, counts.per_request(counts.cost),
+                  action_name(site.action), buffer, counts.per_request(counts.cost),
                   global ? "sectors" : "wavefronts", counts.per_request(counts.least));
   Finding finding = global
                         ? advice_at(FindingKind::Uncoalesced, launch, site.place, counts.requests,

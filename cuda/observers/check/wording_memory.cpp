@@ -18,8 +18,18 @@ std::string access_text(const Fault& fault, const PreparedLaunch& launch, const 
                      verb_of(fault.party.access), array.element_at(fault.offset));
 }
 
-std::string bounds_cure(const Fault& fault, const ArrayView& array) {
+constexpr const char* report_of_illegal_address =
+    "Nothing at the launch. The next call that waits for the GPU returns "
+    "cudaErrorIllegalAddress, and CUDA is lost to the process.";
+
+std::string bounds_cure(const Fault& fault, const ArrayView& array, bool is_from_program) {
   const Region& region = *fault.region;
+  if (array.is_dynamic_shared && fault.offset >= 0 && is_from_program) {
+    return fmt::format(
+        "The launch gives {} of dynamic shared memory. The third number in <<<>>> counts bytes, "
+        "so multiply the number of elements by {}.",
+        counted(region.bytes, "byte"), array.element_bytes);
+  }
   if (array.is_dynamic_shared && fault.offset >= 0) {
     return fmt::format(
         "The launch gives {} of dynamic shared memory. Ask for enough, in bytes, with a line such "
@@ -33,11 +43,17 @@ std::string bounds_cure(const Fault& fault, const ArrayView& array) {
     return "The index is negative: clamp it, or skip the neighbours that lie beyond the edge.";
   }
   if (region.space == ptx::Space::Shared) {
-    return "Make the array large enough for the block and any halo, and index it by threadIdx, not "
-           "by the place in the grid. If it is made for another block, say which with `//@ "
-           "block:`.";
+    return fmt::format(
+        "Make the array large enough for the block and any halo, and index it by threadIdx, not "
+        "by the place in the grid.{}",
+        is_from_program ? "" : " If it is made for another block, say which with `//@ block:`.");
   }
-  if (region.space != ptx::Space::Global || region.buffer < 0) {
+  if (region.allocation != nullptr && region.allocation->kind != MemoryKind::Variable &&
+      (is_from_program || region.buffer < 0)) {
+    return "Test the index against the size first: a grid that is rounded up has threads beyond "
+           "the data. If the index is right, check the size of the allocation, which counts bytes.";
+  }
+  if (region.space != ptx::Space::Global || region.buffer < 0 || is_from_program) {
     return "Check the index, and the loop's last turn, against the declared size.";
   }
   return fmt::format(
@@ -61,7 +77,7 @@ std::string bounds_report(const Region& region) {
 
 template <class Test>
 bool has_instruction(const PreparedLaunch& launch, Test test) {
-  return std::ranges::any_of(functions_of(launch), [&](const ptx::Function* function) {
+  return std::ranges::any_of(launch.functions(), [&](const ptx::Function* function) {
     return std::ranges::any_of(function->instructions, test);
   });
 }
@@ -125,14 +141,20 @@ std::string race_cure(const Fault& fault, const PreparedLaunch& launch) {
 }  // namespace
 
 Wording word_bad_access(const Fault& fault, const PreparedLaunch& launch) {
+  if (fault.region == nullptr && launch.plan().is_from_program && emu::is_near_null(fault.offset)) {
+    return {FindingKind::OutOfBounds,
+            fmt::format("{} {} memory through a null pointer",
+                        thread_name(launch.launch(), fault.party), verb_of(fault.party.access)),
+            "Allocate the memory before the launch, and check that the allocation succeeded.",
+            report_of_illegal_address};
+  }
   if (fault.region == nullptr) {
     return {FindingKind::OutOfBounds,
             fmt::format("{} {} memory that belongs to no buffer",
                         thread_name(launch.launch(), fault.party), verb_of(fault.party.access)),
             "The pointer is null or unset, or the index is far out: an unsigned index below 0 "
             "wraps round to about four billion.",
-            "Nothing at the launch. The next call that waits for the GPU returns "
-            "cudaErrorIllegalAddress, and CUDA is lost to the process."};
+            report_of_illegal_address};
   }
   const ArrayView array = view_of(launch, *fault.region, fault.bytes);
   const std::string access = access_text(fault, launch, array);
@@ -154,8 +176,44 @@ Wording word_bad_access(const Fault& fault, const PreparedLaunch& launch) {
   return {FindingKind::OutOfBounds,
           fmt::format("{}{}, but {} has {}", access,
                       starts_inside ? fmt::format(" as {} bytes at once", fault.bytes) : "",
-                      array.name, array.size_text()),
-          bounds_cure(fault, array), bounds_report(*fault.region)};
+                      array.with_origin(), array.size_text()),
+          bounds_cure(fault, array, launch.plan().is_from_program), bounds_report(*fault.region)};
+}
+
+Wording word_bad_pointer(const Fault& fault, const PreparedLaunch& launch) {
+  const std::string thread = thread_name(launch.launch(), fault.party);
+  if (fault.cause == Cause::HostPointer) {
+    return {
+        FindingKind::HostPointer,
+        fmt::format("{} {} ordinary host memory", thread, verb_of(fault.party.access)),
+        "A kernel cannot use memory from the host's malloc(), new or stack. Pass it a copy that "
+        "cudaMalloc() allocated, or use cudaMallocManaged(). The same goes for pointers inside "
+        "a struct, and for references.",
+        report_of_illegal_address};
+  }
+  constexpr const char* report_of_heap =
+      "Often nothing: the memory may belong to another thread by now, and the heap may be damaged.";
+  if (fault.cause == Cause::BadFree && (fault.region == nullptr || fault.text.empty())) {
+    return {FindingKind::Freed,
+            thread + " frees a pointer that malloc() or new in a kernel did not return",
+            "Free the very pointer that you were given. Memory from cudaMalloc() is freed by the "
+            "host, with cudaFree().",
+            report_of_heap};
+  }
+  const ArrayView array = view_of(launch, *fault.region, fault.bytes);
+  const std::string freed = fault.text.empty() ? "freed" : "freed " + at_line(fault.text);
+  if (fault.cause == Cause::BadFree) {
+    return {FindingKind::Freed,
+            fmt::format("{} frees {}, which was already {}", thread, array.with_origin(), freed),
+            "Let one thread free it, once.", report_of_heap};
+  }
+  const bool is_on_heap = fault.region->allocation->kind == MemoryKind::KernelHeap;
+  return {FindingKind::Freed,
+          fmt::format("{}, but {} was {}", access_text(fault, launch, array), array.with_origin(),
+                      freed),
+          is_on_heap ? "Free it only after every thread has finished with it."
+                     : "Free it only after the last launch that uses it.",
+          is_on_heap ? report_of_heap : report_of_illegal_address};
 }
 
 Wording word_unset_memory(const Fault& fault, const PreparedLaunch& launch) {
@@ -168,15 +226,22 @@ Wording word_unset_memory(const Fault& fault, const PreparedLaunch& launch) {
             "Nothing, at any time: it holds whatever the thread's registers or stack held."};
   }
   const ArrayView array = view_of(launch, region, fault.bytes);
-  const std::string what =
-      fmt::format("{}, which no thread has written{}", access_text(fault, launch, array),
-                  array.is_scalar ? "" : fmt::format("; {} has {}", array.name, array.size_text()));
+  const std::string what = fmt::format(
+      "{}, which {} has written{}", access_text(fault, launch, array),
+      launch.plan().is_from_program && region.allocation != nullptr ? "nothing" : "no thread",
+      array.is_scalar ? "" : fmt::format("; {} has {}", array.with_origin(), array.size_text()));
   if (region.space == ptx::Space::Global) {
+    const bool is_on_heap = region.allocation->kind == MemoryKind::KernelHeap;
     return {FindingKind::Uninitialised, what,
-            fmt::format("cudaMalloc() does not clear memory. Write the element first, or sum in a "
-                        "variable and store that. If the host clears {0}, say so with "
-                        "`//@ arg {0}: {1}zeros`.",
-                        array.name, region.buffer == launch.plan().result ? "result " : ""),
+            is_on_heap ? "malloc() and new do not clear memory. Write the element first."
+            : launch.plan().is_from_program
+                ? "cudaMalloc() does not clear memory. Fill it with cudaMemcpy() or cudaMemset() "
+                  "before the launch, or write the element first."
+                : fmt::format(
+                      "cudaMalloc() does not clear memory. Write the element first, or sum in a "
+                      "variable and store that. If the host clears {0}, say so with "
+                      "`//@ arg {0}: {1}zeros`.",
+                      array.name, region.buffer == launch.plan().result ? "result " : ""),
             "Nothing, at any time. Fresh memory often holds zeros, so the first run may look "
             "right. compute-sanitizer --tool initcheck reports it."};
   }
@@ -196,9 +261,12 @@ Wording word_race(const Fault& fault, const PreparedLaunch& launch) {
   const bool in_one_block = fault.party.block == fault.other.block;
   const bool both_store =
       fault.party.access == AccessKind::Store && fault.other.access == AccessKind::Store;
+  const std::string origin =
+      array.origin.empty() ? "" : fmt::format(" (allocated {})", at_line(array.origin));
   return {
       FindingKind::Race,
-      fmt::format("{}, and {} {} it{} on line {}, with {}", access_text(fault, launch, array),
+      fmt::format("{}{}, and {} {} it{} on line {}, with {}", access_text(fault, launch, array),
+                  origin,
                   in_one_block ? thread_name(launch.launch(), fault.other.thread)
                                : thread_name(launch.launch(), fault.other),
                   verb_of(fault.other.access), both_store ? " with another value" : "",

@@ -60,13 +60,12 @@ double standard_error(std::span<const double> values, std::int64_t count) {
 
 class PlanSampler {
  public:
-  PlanSampler(const Plan& plan, const Card& card, std::stop_token stop)
+  PlanSampler(const Plan& plan, DeviceMemory memory, const Card& card, std::stop_token stop)
       : last_dependent_(last_data_dependent(plan)),
-        plan_(last_dependent_ < 0 ? without_data(plan) : plan),
+        plan_(plan),
         card_(card),
         stop_(std::move(stop)),
-        memory_(plan_),
-        touched_(plan.buffers.size()) {}
+        memory_(std::move(memory)) {}
 
   std::optional<Estimate> estimate() {
     for (int pass = 0; pass < plan_.passes(); ++pass) {
@@ -76,8 +75,9 @@ class PlanSampler {
       }
       if (stop_.stop_requested()) return {};
     }
-    Estimate estimate =
-        estimate_from(profiles_, std::reduce(touched_.begin(), touched_.end()), card_);
+    double touched = 0;
+    for (const auto& [serial, bytes] : touched_) touched += bytes;
+    Estimate estimate = estimate_from(profiles_, touched, card_);
     estimate.caveats = caveats_;
     return estimate;
   }
@@ -127,7 +127,7 @@ class PlanSampler {
                   std::int64_t budget, const std::stop_token& halt) const {
     const Dim3 grid = prepared.launch().grid;
     const auto& uses = traits_of_pass(plan_, prepared.pass())->parameters;
-    const bool shares_l1 = std::ranges::any_of(uses, &ptx::Use::loads);
+    const bool shares_l1 = plan_.is_from_program || std::ranges::any_of(uses, &ptx::Use::loads);
     const BlockSample sample(grid.count(), card_.sms, shares_l1 ? resident : 1);
     const bool feeds_later = prepared.pass() < last_dependent_;
     BlockRunner runner(prepared);
@@ -154,8 +154,8 @@ class PlanSampler {
     if (all > 0)
       profile.longest_block = std::ranges::max(lengths) * static_cast<double>(lengths.size()) / all;
     for (const auto& [id, moved] : traffic) {
-      if (moved.region->buffer < 0) continue;
-      double& touched = touched_[moved.region->buffer];
+      if (moved.region->space != ptx::Space::Global) continue;
+      double& touched = touched_[moved.region->allocation->serial];
       touched = std::min(std::max(touched, moved.loaded_bytes + moved.stored_bytes),
                          static_cast<double>(moved.region->bytes));
     }
@@ -172,11 +172,11 @@ class PlanSampler {
   }
 
   int last_dependent_;
-  Plan plan_;
+  const Plan& plan_;
   const Card& card_;
   std::stop_token stop_;
-  Memory memory_;
-  std::vector<double> touched_;  ///< bytes, by buffer
+  DeviceMemory memory_;
+  std::map<std::uint64_t, double> touched_;  ///< bytes, by the serial of their allocation
   std::vector<LaunchProfile> profiles_;
   std::vector<std::string> caveats_;
 };
@@ -190,7 +190,14 @@ bool time_depends_on_data(const Plan& plan) {
 std::optional<Estimate> estimate_time(const Plan& plan, const Card& card,
                                       const std::stop_token& stop) {
   if (card.origin == RateOrigin::None) return estimate_time(plan, with_rates(card), stop);
-  return PlanSampler(plan, card, stop).estimate();
+  const Plan sampled = time_depends_on_data(plan) ? plan : without_data(plan);
+  return PlanSampler(sampled, DeviceMemory(sampled), card, stop).estimate();
+}
+
+std::optional<Estimate> estimate_time(const Plan& plan, const DeviceMemory& memory,
+                                      const Card& card, const std::stop_token& stop) {
+  if (card.origin == RateOrigin::None) return estimate_time(plan, memory, with_rates(card), stop);
+  return PlanSampler(plan, memory.scratch_copy(), card, stop).estimate();
 }
 
 }  // namespace wg

@@ -91,12 +91,13 @@ void take_declaration(const PreparedLaunch& launch, const Region& region, Array&
 }
 
 Array array_of(const PreparedLaunch& launch, const Region& region) {
-  Array array{.name = region.name,
-              .space = region.space,
-              .buffer = region.buffer,
-              .element_bytes = 0,
-              .cell_bytes = 0,
-              .start = region.start};
+  Array array{
+      .name = region.name.empty() && region.allocation != nullptr ? "allocation" : region.name,
+      .space = region.space,
+      .buffer = region.buffer,
+      .element_bytes = 0,
+      .cell_bytes = 0,
+      .start = region.start};
   const std::vector<Variable>& variables = launch.plan().program(launch.pass()).variables;
   const auto variable = std::ranges::find(variables, region.name, &Variable::name);
   if (region.buffer >= 0) {
@@ -148,10 +149,10 @@ std::int64_t width_in_use(const Recording& recording, int array) {
 
 }  // namespace
 
-std::vector<Array> arrays_of(const PreparedLaunch& launch) {
-  std::vector<Array> arrays;
-  for (const Region& region : launch.regions()) arrays.push_back(array_of(launch, region));
-  return arrays;
+void add_arrays(const PreparedLaunch& launch, std::vector<Array>& arrays) {
+  const std::vector<const Region*> regions = launch.regions();
+  while (arrays.size() < regions.size())
+    arrays.push_back(array_of(launch, *regions[arrays.size()]));
 }
 
 void take_type_from(const Access& access, Array& array) {

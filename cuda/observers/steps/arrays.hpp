@@ -5,8 +5,9 @@
 
 namespace wg::steps {
 
-/// By `Region::id`. Where the source does not tell the type, `element_bytes` is 0.
-std::vector<Array> arrays_of(const PreparedLaunch& launch);
+/// Adds those of the regions that the launch has reached since the last call, by `Region::id`.
+/// Where the source does not tell the type, `element_bytes` is 0.
+void add_arrays(const PreparedLaunch& launch, std::vector<Array>& arrays);
 
 /// For an array of no known type, at its first access.
 void take_type_from(const Access& access, Array& array);

@@ -57,8 +57,10 @@ Scalar scalar_moved(const Access& access, const Array& array) {
 
 }  // namespace
 
-Recorder::Recorder(Recording& recording, const Limits& limits, std::stop_source enough)
-    : recording_(recording),
+Recorder::Recorder(const PreparedLaunch& launch, Recording& recording, const Limits& limits,
+                   std::stop_source enough)
+    : launch_(launch),
+      recording_(recording),
       limits_(limits),
       enough_(std::move(enough)),
       module_(ptx::module_of(recording.program)),
@@ -174,6 +176,7 @@ bool Recorder::join(Piece& piece, const Piece& other) const {
 
 void Recorder::on_access(const Access& access) {
   if (recording_.is_cut || access.region->space == ptx::Space::Local) return;
+  if (access.region->id >= std::ssize(recording_.arrays)) add_arrays(launch_, recording_.arrays);
   Array& array = recording_.arrays[access.region->id];
   if (array.element_bytes == 0) take_type_from(access, array);
   Piece piece{

@@ -4,11 +4,12 @@
 
 namespace wg::steps {
 
-/// Turns a block's events into the steps of `recording`, whose arrays must be there.
+/// Turns a block's events into the steps of `recording`.
 class Recorder final : public Observer {
  public:
   /// Asks `enough` to stop once it is past the limits.
-  Recorder(Recording& recording, const Limits& limits, std::stop_source enough);
+  Recorder(const PreparedLaunch& launch, Recording& recording, const Limits& limits,
+           std::stop_source enough);
 
   /// A step keeps the first fault that it meets.
   bool takes_fault() const;
@@ -38,6 +39,7 @@ class Recorder final : public Observer {
   void keep_touches();
   LaneMask exit_at_returns(int warp, LaneMask lanes, int last_step);
 
+  const PreparedLaunch& launch_;
   Recording& recording_;
   Limits limits_;
   std::stop_source enough_;

@@ -46,7 +46,8 @@ Uses uses_of(const Plan& plan, int pass) {
 }
 
 /// A fault in one of them is the check's to report: the block then reads what they left.
-void run_launches_before(const Plan& plan, int pass, Memory& memory, const std::stop_token& stop) {
+void run_launches_before(const Plan& plan, int pass, DeviceMemory& memory,
+                         const std::stop_token& stop) {
   std::vector<Observer> idle(pass == 0 ? 0 : std::max(std::thread::hardware_concurrency(), 1U));
   std::vector<Observer*> observers;
   observers.reserve(idle.size());
@@ -99,7 +100,7 @@ std::optional<Plan> plan_for_launch(const Plan& plan, int pass, const std::stop_
   ready.launches = {plan.launches[pass]};
   if (needed.empty()) return ready;
 
-  const auto memory = std::make_unique<Memory>(plan);
+  const auto memory = std::make_unique<DeviceMemory>(plan);
   run_launches_before(plan, pass, *memory, stop);
   if (stop.stop_requested()) return std::nullopt;
   for (const int buffer : needed) {
@@ -115,18 +116,18 @@ std::optional<Plan> plan_for_launch(const Plan& plan, int pass, const std::stop_
 std::optional<Recording> record_block(const Plan& plan, Index3 block, const Limits& limits,
                                       const std::stop_token& stop) {
   const int pass = plan.passes() - 1;
-  Memory memory(plan);
+  DeviceMemory memory(plan);
   run_launches_before(plan, pass, memory, stop);
   const PreparedLaunch launch(plan, pass, memory);
   Recording recording{.program = plan.programs.at(launch.launch().program),
                       .launch = launch.launch(),
                       .start = plan.signature(pass).start,
-                      .block = block,
-                      .arrays = arrays_of(launch)};
+                      .block = block};
+  add_arrays(launch, recording.arrays);
 
   std::stop_source enough;
   const std::stop_callback pass_on(stop, [&] { enough.request_stop(); });
-  Recorder recorder(recording, limits, enough);
+  Recorder recorder(launch, recording, limits, enough);
   check::Checker checker(launch);
   checker.log().listener = [&](const check::Fault& fault) {
     if (fault.is_advice || !recorder.takes_fault()) return;
