@@ -98,7 +98,7 @@ Transfers GpuEngine::transfers(const Job& job) {
   const auto [up, down] = sizes;
   const std::size_t bytes = std::max(up, down);
   const int samples = bytes > std::size_t{64} << 20 ? 1 : 5;
-  const Allocation on_device = device_.allocate(bytes);
+  const GpuAllocation on_device = device_.allocate(bytes);
   void* pinned = reserve_pinned(bytes);
   if (pinned == nullptr)
     throw GpuError(GpuError::Kind::OutOfMemory, "host memory cannot be pinned");
@@ -115,8 +115,8 @@ const Ceilings& GpuEngine::ceilings() {
   const std::size_t least_bytes = std::max<std::size_t>(device_.card().l2_bytes, 16 << 20);
   for (std::size_t bytes = 4 * least_bytes; !ceilings_; bytes /= 2) {
     try {
-      const Allocation from = device_.allocate(bytes);
-      const Allocation to = device_.allocate(bytes);
+      const GpuAllocation from = device_.allocate(bytes);
+      const GpuAllocation to = device_.allocate(bytes);
       warm_key_.clear();
       ceilings_ = {2e-6 * static_cast<double>(bytes) /
                        median_copy_ms(device_, to.get(), from.get(), bytes, 15),

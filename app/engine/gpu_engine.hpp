@@ -53,7 +53,7 @@ class GpuEngine final : public TimedEngine {
 
  private:
   struct Slab {
-    Allocation memory;
+    GpuAllocation memory;
     std::size_t bytes = 0;
   };
 

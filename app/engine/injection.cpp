@@ -52,7 +52,7 @@ class FailingDevice final : public Device {
   bool is_usable() override {
     return real_ ? real_->is_usable() : injection_ == Injection::OutOfMemory;
   }
-  Allocation allocate(std::size_t bytes) override {
+  GpuAllocation allocate(std::size_t bytes) override {
     constexpr std::size_t more_than_any_card = std::size_t{1} << 44;
     return real().allocate(injection_ == Injection::OutOfMemory ? more_than_any_card : bytes);
   }
@@ -66,7 +66,9 @@ class FailingDevice final : public Device {
   }
   void crash() override { real().crash(); }
 
-  Allocation allocate_pinned(std::size_t bytes) override { return real().allocate_pinned(bytes); }
+  GpuAllocation allocate_pinned(std::size_t bytes) override {
+    return real().allocate_pinned(bytes);
+  }
   void fill(void* memory, unsigned char byte, std::size_t bytes) override {
     real().fill(memory, byte, bytes);
   }

@@ -48,7 +48,7 @@ std::vector<void*> BufferPool::take(const std::vector<Need>& needs) {
   return memory;
 }
 
-Allocation BufferPool::allocate(std::size_t bytes) {
+GpuAllocation BufferPool::allocate(std::size_t bytes) {
   try {
     return allocate_(bytes);
   } catch (const GpuError& error) {

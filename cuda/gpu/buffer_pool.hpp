@@ -23,7 +23,7 @@ class BufferPool {
   /// take turns with no upload. They go as soon as memory runs out.
   static constexpr std::size_t max_spare_bytes = std::size_t{512} << 20;
 
-  using Allocate = std::function<Allocation(std::size_t bytes)>;
+  using Allocate = std::function<GpuAllocation(std::size_t bytes)>;
   using CopyIn = std::function<void(void* to, std::span<const std::byte> from)>;
   BufferPool(Allocate allocate, CopyIn copy_in)
       : allocate_(std::move(allocate)), copy_in_(std::move(copy_in)) {}
@@ -37,12 +37,12 @@ class BufferPool {
   /// Memory for each need, until the next call. What is no longer needed is freed first.
   std::vector<void*> take(const std::vector<Need>& needs);
   /// Memory of the caller's own, for which spare contents make room.
-  Allocation allocate(std::size_t bytes);
+  GpuAllocation allocate(std::size_t bytes);
   void clear() { blocks_.clear(); }
 
  private:
   struct Block {
-    Allocation memory;
+    GpuAllocation memory;
     std::size_t bytes = 0;
     std::uint64_t contents_id = 0;
     std::weak_ptr<const void> owner;

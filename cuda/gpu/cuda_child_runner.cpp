@@ -122,7 +122,7 @@ class ChildRunner final : public Runner {
     is_lent_ = true;
   }
 
-  Allocation allocate_result(std::size_t bytes) {
+  GpuAllocation allocate_result(std::size_t bytes) {
     try {
       return stream_.context().allocate(bytes);
     } catch (const GpuError& error) {
@@ -159,10 +159,10 @@ class ChildRunner final : public Runner {
 
   Stream& stream_;
   bool tries_ipc_ = std::getenv(no_ipc_variable) == nullptr;
-  Allocation result_;
+  GpuAllocation result_;
   std::size_t result_bytes_ = 0;
   std::optional<MemoryFile> on_host_;  ///< where the launcher cannot write `result_` itself
-  Allocation pinned_;
+  GpuAllocation pinned_;
   bool is_lent_ = false;
   std::optional<LauncherLink> link_;  ///< last, so that it ends before the memory that it borrows
 };

@@ -30,9 +30,9 @@ class CudaDevice final : public Device {
     return stream_.is_usable();
   }
 
-  Allocation allocate(std::size_t bytes) override { return stream_.context().allocate(bytes); }
+  GpuAllocation allocate(std::size_t bytes) override { return stream_.context().allocate(bytes); }
 
-  Allocation allocate_pinned(std::size_t bytes) override {
+  GpuAllocation allocate_pinned(std::size_t bytes) override {
     return stream_.context().allocate_pinned(bytes);
   }
 

@@ -103,21 +103,21 @@ Owned<CUevent> Context::make_event() const {
   return own(event, driver().cuEventDestroy);
 }
 
-Allocation Context::allocate(std::size_t bytes) const {
+GpuAllocation Context::allocate(std::size_t bytes) const {
   make_current();
   CUdeviceptr address = 0;
   WG_CUDA(cuMemAlloc(&address, std::max<std::size_t>(bytes, 1)));
   return own(pointer_to(address), [](void* memory) { driver().cuMemFree(address_of(memory)); });
 }
 
-Allocation Context::allocate_pinned(std::size_t bytes) const {
+GpuAllocation Context::allocate_pinned(std::size_t bytes) const {
   make_current();
   void* memory = nullptr;
   WG_CUDA(cuMemHostAlloc(&memory, std::max<std::size_t>(bytes, 1), CU_MEMHOSTALLOC_DEVICEMAP));
   return own(memory, driver().cuMemFreeHost);
 }
 
-Allocation Context::try_to_pin(std::span<std::byte> memory) const {
+GpuAllocation Context::try_to_pin(std::span<std::byte> memory) const {
   make_current();
   if (driver().cuMemHostRegister(memory.data(), memory.size(), 0) != CUDA_SUCCESS) return {};
   return own(static_cast<void*>(memory.data()), driver().cuMemHostUnregister);

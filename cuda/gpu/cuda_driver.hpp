@@ -116,11 +116,11 @@ class Context {
 
   Owned<CUstream> make_stream() const;
   Owned<CUevent> make_event() const;
-  Allocation allocate(std::size_t bytes) const;
+  GpuAllocation allocate(std::size_t bytes) const;
   /// Kernels can reach it too, at the same address.
-  Allocation allocate_pinned(std::size_t bytes) const;
+  GpuAllocation allocate_pinned(std::size_t bytes) const;
   /// Pins memory that exists, so that copies are faster. Null where the driver will not.
-  Allocation try_to_pin(std::span<std::byte> memory) const;
+  GpuAllocation try_to_pin(std::span<std::byte> memory) const;
 
  private:
   CUdevice device_ = 0;

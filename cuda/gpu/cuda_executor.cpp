@@ -83,7 +83,7 @@ void Executor::stamp(const Workload& work, const RunOptions& options, int pass, 
   Call& call = placed.calls.at(pass);
   call.shared_bytes =
       padded_shared_bytes(call.kernel, work.plan.launches.at(pass), resident, stream_.card());
-  const Allocation storage = pool_.allocate(stamps.size_bytes());
+  const GpuAllocation storage = pool_.allocate(stamps.size_bytes());
   void* address = storage.get();
   const std::span<std::byte> pointer = call.program->module().variable(stamps_symbol);
   if (pointer.size() != sizeof address) throw LaunchError("This build notes no stamps.");

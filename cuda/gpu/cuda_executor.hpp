@@ -56,7 +56,7 @@ class Executor {
   Stream& stream_;
   std::list<LoadedProgram> programs_;  ///< the latest used first
   BufferPool pool_;
-  Allocation result_;
+  GpuAllocation result_;
   std::int64_t result_bytes_ = 0;
 };
 

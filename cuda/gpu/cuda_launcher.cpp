@@ -135,9 +135,9 @@ class Launcher {
   Executor executor_{stream_};
   std::map<std::string, ProgramPtr> programs_;
   std::map<std::uint64_t, Upload> contents_;
-  Allocation lent_on_device_;
+  GpuAllocation lent_on_device_;
   Mapping lent_on_host_;
-  Allocation pinned_;
+  GpuAllocation pinned_;
 };
 
 LauncherAnswer answer_or_failure(const std::function<LauncherAnswer()>& work) {

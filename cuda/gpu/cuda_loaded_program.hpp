@@ -24,7 +24,7 @@ class LoadedProgram {
   struct Slot {
     const Variable* variable;
     std::span<std::byte> memory;
-    Allocation first_value;         ///< null for zeros
+    GpuAllocation first_value;      ///< null for zeros
     std::uint64_t contents_id = 0;  ///< that it is known to hold
     std::size_t changed_bytes = 0;  ///< past these, it has its first value
   };

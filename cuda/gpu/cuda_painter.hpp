@@ -19,8 +19,8 @@ class DevicePainter final : public Painter {
   Stream& stream_;
   Module module_;
   int most_blocks_;
-  Allocation summaries_;  ///< pinned: one for each block
-  Allocation heat_table_;
+  GpuAllocation summaries_;  ///< pinned: one for each block
+  GpuAllocation heat_table_;
 };
 
 }  // namespace wg

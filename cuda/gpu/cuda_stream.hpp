@@ -53,9 +53,9 @@ class Stream {
   Owned<CUstream> stream_ = context_.make_stream();
   Owned<CUevent> start_ = context_.make_event();
   Owned<CUevent> stop_ = context_.make_event();
-  Allocation gates_opened_ = context_.allocate_pinned(sizeof(unsigned));
+  GpuAllocation gates_opened_ = context_.allocate_pinned(sizeof(unsigned));
   unsigned gates_queued_ = 0;
-  Allocation flush_buffer_;
+  GpuAllocation flush_buffer_;
 };
 
 int driver_version();

@@ -21,7 +21,7 @@ class GpuError : public std::runtime_error {
 };
 
 /// Owns device or pinned memory. It must end before its `Device`.
-using Allocation = std::unique_ptr<void, std::function<void(void*)>>;
+using GpuAllocation = std::unique_ptr<void, std::function<void(void*)>>;
 
 /// What the L2 cache holds when a timed launch starts.
 enum class Cache { Warm, Flushed };
@@ -38,8 +38,8 @@ class Device {
   /// False after an error that has ended CUDA for this process. It does not throw.
   virtual bool is_usable() = 0;
 
-  virtual Allocation allocate(std::size_t bytes) = 0;
-  virtual Allocation allocate_pinned(std::size_t bytes) = 0;
+  virtual GpuAllocation allocate(std::size_t bytes) = 0;
+  virtual GpuAllocation allocate_pinned(std::size_t bytes) = 0;
   virtual void fill(void* memory, unsigned char byte, std::size_t bytes) = 0;
   /// Copies in any direction, and returns the milliseconds taken.
   virtual double copy(void* to, const void* from, std::size_t bytes, Cache cache = Cache::Warm) = 0;

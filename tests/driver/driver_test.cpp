@@ -71,7 +71,7 @@ TEST_F(MockRunners, AResultComesThroughHostMemoryWhereTheChildCannotBorrowIt) {
   EXPECT_THAT(result_of(*child, plan_of(unwritten_ints(3))), ElementsAre(0, 0, 0));
   EXPECT_EQ(result_of(*child, plan_of(unwritten_ints(1 << 20)), {.fill = 1}).back(), 0x01010101);
   child->release();
-  const Allocation elsewhere = device->allocate(12);
+  const GpuAllocation elsewhere = device->allocate(12);
   child->run(three, {.result_to = elsewhere.get()});
   EXPECT_THAT(download(*device, elsewhere.get(), 3), ElementsAre(4, 5, 6));
 }

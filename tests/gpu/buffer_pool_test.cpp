@@ -12,7 +12,7 @@ class Pool : public testing::Test {
  protected:
   static Upload contents(std::uint64_t id) { return {id, {}, std::make_shared<int>()}; }
 
-  Allocation allocate(std::size_t bytes) {
+  GpuAllocation allocate(std::size_t bytes) {
     if (held + bytes > capacity) throw GpuError(GpuError::Kind::OutOfMemory, "full");
     held += bytes;
     ++allocations;

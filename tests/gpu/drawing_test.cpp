@@ -191,8 +191,8 @@ TEST(Plot, LosesNoPeakAmongManyElements) {
 }
 
 void expect_same_on(Device& device, const HostDrawing& host) {
-  const Allocation elements = device.allocate(host.bytes.size());
-  const Allocation pixels = device.allocate(host.pixels.size() * sizeof(Texel));
+  const GpuAllocation elements = device.allocate(host.bytes.size());
+  const GpuAllocation pixels = device.allocate(host.pixels.size() * sizeof(Texel));
   device.copy(elements.get(), host.bytes.data(), host.bytes.size());
   const Drawn drawn = device.draw(host.buffer, host.layout, elements.get(), pixels.get());
   EXPECT_EQ(drawn.drawing, host.drawn.drawing);

@@ -111,7 +111,7 @@ TEST_P(Runners, StartEachRunFromTheContents) {
     for (int i = 0; i < count; ++i) ASSERT_EQ(result[i], 5 + 3 * amount * i);
   }
 
-  const Allocation elsewhere = device->allocate(12);
+  const GpuAllocation elsewhere = device->allocate(12);
   std::jthread([&] { runner->run(small_plan(), {.result_to = elsewhere.get()}); }).join();
   EXPECT_THAT(download(*device, elsewhere.get(), 3), ElementsAre(11, 22, 33));
   runner->release();

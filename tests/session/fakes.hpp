@@ -63,12 +63,12 @@ class FakeDevice final : public Device {
   const Card& card() const override { return card_; }
   bool is_usable() override { return ledger_.is_usable; }
 
-  Allocation allocate(std::size_t bytes) override {
+  GpuAllocation allocate(std::size_t bytes) override {
     if (bytes > std::size_t{100} << 20) throw GpuError(GpuError::Kind::OutOfMemory, "full");
     ++ledger_.allocations;
     return {std::calloc(bytes, 1), std::free};
   }
-  Allocation allocate_pinned(std::size_t bytes) override {
+  GpuAllocation allocate_pinned(std::size_t bytes) override {
     if (!ledger_.pins) throw GpuError(GpuError::Kind::Other, "not permitted");
     return {std::calloc(bytes, 1), std::free};
   }
