@@ -67,6 +67,7 @@ struct Finding {
   std::int64_t count = 1;
   std::string message;       ///< what happened, and the likely cure
   std::string cuda_reports;  ///< what CUDA would say of it, and when
+  int launch_line = 0;       ///< for a finding in a program's kernel
 };
 
 /// "blur.cu:8:3: race: ...".

@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -89,6 +90,11 @@ std::tm local_time(std::time_t time) {
 
 bool is_error_stream_a_terminal() {
   return isatty(STDERR_FILENO) != 0;
+}
+
+bool is_input_redirected() {
+  struct stat about {};
+  return fstat(STDIN_FILENO, &about) == 0 && (S_ISREG(about.st_mode) || S_ISFIFO(about.st_mode));
 }
 
 bool has_x11_display() {

@@ -18,6 +18,8 @@ std::string host_name();
 std::tm local_time(std::time_t time);
 
 bool is_error_stream_a_terminal();
+/// Whether standard input is a file or a pipe, and not a terminal or an empty device.
+bool is_input_redirected();
 bool has_x11_display();
 bool has_display();
 

@@ -1,0 +1,76 @@
+// The device's handlers, by the name of the call.
+#pragma once
+
+#include <cstring>
+
+#include "runtime/device/device.hpp"
+
+namespace wg::runtime {
+
+/// As a handler's last parameter, this takes all the bytes that are left.
+struct Rest {
+  std::string_view bytes;
+};
+
+enum class CallKind : std::uint8_t {
+  Listed,  ///< an allocation, a copy, a launch or a wait, which `ProgramRun::calls` has
+  Unlisted,
+  Stateless,  ///< unlisted, and it works after a kernel has crashed
+};
+
+class CallTable {
+ public:
+  struct Entry {
+    CallKind kind;
+    std::function<void(Device&, std::string_view arguments)> handle;
+  };
+
+  /// `handler` is a lambda that takes the `Device` and then the call's arguments, each as a type of
+  /// the same size: a `Pointer<T>` or an `Address` for a pointer, and an `int` for an enum. It may
+  /// leave out the last ones. It returns for success, and otherwise throws a `CallError`.
+  template <class Handler>
+  void add(const char* name, CallKind kind, Handler handler) {
+    add_function(name, kind, +handler);
+  }
+
+  /// Null for a call that the emulator lacks.
+  const Entry* find(const std::string& name) const {
+    const auto found = entries_.find(name);
+    return found == entries_.end() ? nullptr : &found->second;
+  }
+
+ private:
+  template <class Value>
+  static Value take(std::string_view& bytes) {
+    if constexpr (std::is_same_v<Value, Rest>) {
+      return {bytes};
+    } else {
+      if (bytes.size() < sizeof(Value)) throw LinkClosed();
+      Value value;
+      std::memcpy(&value, bytes.data(), sizeof value);
+      bytes.remove_prefix(sizeof value);
+      return value;
+    }
+  }
+
+  template <class... Values>
+  void add_function(const char* name, CallKind kind, void (*handler)(Device&, Values...)) {
+    entries_[name] = {kind, [handler](Device& device, [[maybe_unused]] std::string_view bytes) {
+                        // Braces take the values from left to right.
+                        std::apply(handler,
+                                   std::tuple<Device&, Values...>{device, take<Values>(bytes)...});
+                      }};
+  }
+
+  std::unordered_map<std::string, Entry> entries_;
+};
+
+// Each family of calls is a file in runtime/calls/.
+void add_device_calls(CallTable& table);
+void add_memory_calls(CallTable& table);
+void add_copy_calls(CallTable& table);
+void add_stream_calls(CallTable& table);
+void add_graph_calls(CallTable& table);
+void add_kernel_calls(CallTable& table);
+
+}  // namespace wg::runtime

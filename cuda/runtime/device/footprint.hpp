@@ -1,0 +1,47 @@
+// Which bytes a launch or a copy reads and writes.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <unordered_map>
+
+#include "emulator/device_memory.hpp"
+#include "emulator/observer.hpp"
+#include "runtime/device/byte_ranges.hpp"
+
+namespace wg::runtime {
+
+struct Touch {
+  Allocation* allocation = nullptr;
+  AccessKind kind = AccessKind::Load;
+  ByteRanges ranges;
+};
+
+using Footprint = std::vector<Touch>;
+
+/// Records a launch's footprint. Volatile accesses count as atomics, since they too are meant to
+/// be seen by others at once.
+class FootprintRecorder final : public Observer {
+ public:
+  unsigned wants() const override { return Accesses | PrivateAccesses; }
+  void on_access(const Access& access) override;
+
+  /// In the order in which the allocations were made.
+  Footprint footprint() const;
+
+ private:
+  /// A bit for each byte, in chunks that are made when they are first needed.
+  class ByteSet {
+   public:
+    void add(std::uint32_t begin, std::uint32_t count);
+    ByteRanges ranges() const;
+
+   private:
+    static constexpr std::size_t chunk_words = 64;
+    std::vector<std::unique_ptr<std::array<std::uint64_t, chunk_words>>> chunks_;
+  };
+
+  std::unordered_map<Allocation*, std::array<ByteSet, 3>> sets_;  ///< by `AccessKind`
+};
+
+}  // namespace wg::runtime
