@@ -29,7 +29,7 @@ warpglass_library(ui/shell wg_ui_canvas)
 
 warpglass_library(window wg_ui_shell wg_display)
 target_compile_definitions(wg_window PUBLIC WG_VERSION="${PROJECT_VERSION}")
-warpglass_library(cli wg_window wg_toolchain CLI11::CLI11)
+warpglass_library(cli wg_window wg_runtime wg_toolchain CLI11::CLI11)
 
 foreach(name scene files engine measure course session display ui_widgets ui_editor ui_state
              ui_panels ui_canvas ui_shell window cli)

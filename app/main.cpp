@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/program.hpp"
 #include "compile/toolchain/toolchain.hpp"
 #include "engine/injection.hpp"
 #include "platform/child.hpp"
@@ -10,10 +11,16 @@
 namespace wg {
 namespace {
 
-int run(const Arguments& arguments) {
+int run(Arguments arguments) {
   injection_from_environment();  // a bad value is bad usage, whatever the command
   for (const std::string& warning : arguments.warnings) warn("warning: " + warning);
+  if (arguments.program.launch > 0 && arguments.command != Command::Nothing)
+    take_saved_launch(arguments);
   switch (arguments.command) {
+    case Command::Run:
+      return run_whole_program(arguments);
+    case Command::Exec:
+      return exec_with_stand_in_nvcc(arguments.program.arguments);
     case Command::Window:
       run_window(arguments);
       break;

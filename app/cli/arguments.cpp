@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/scene_flags.hpp"
+#include "cli/program_flags.hpp"
 #include "cli/submissions.hpp"
 #include "core/spelling.hpp"
 #include "filters/registry.hpp"
@@ -23,10 +23,12 @@ struct CommandText {
 };
 
 constexpr auto commands = std::to_array<CommandText>(
-    {{Command::Render, "render", "Compute a scene and write the result to a file"},
+    {{Command::Run, "run", "Build a whole CUDA program, and run it in the emulator"},
+     {Command::Exec, "exec", "Run a command, such as make, with a stand-in for nvcc"},
+     {Command::Render, "render", "Compute a scene and write the result to a file"},
      {Command::Trace, "trace", "Count a launch's warps, sectors and branches in the emulator"},
      {Command::Check, "check",
-      "Find a kernel's faults in the emulator, or grade a folder of kernels"},
+      "Find the faults of a program or a kernel, or grade a folder of kernels"},
      {Command::Bench, "bench", "Check a scene's result, then time it"},
      {Command::Estimate, "estimate",
       "Work out a kernel's time on a card, and its limit, with no GPU"},
@@ -53,6 +55,14 @@ std::string variants_text() {
   return text;
 }
 
+bool takes_program(Command command) {
+  return command == Command::Run || command == Command::Check || command == Command::Render ||
+         command == Command::Trace || command == Command::Bench || command == Command::Estimate;
+}
+
+constexpr const char* program_footer =
+    "A whole program also takes nvcc's -I, -D, -l, -L and -std. Its own arguments follow --.";
+
 /// Flags take their values as text, which the scene's own tables then check.
 class Parser {
  public:
@@ -71,6 +81,17 @@ class Parser {
       add_handout_flags();
       return;
     }
+    if (command == Command::Run) {
+      add_run_flags();
+      return;
+    }
+    if (command == Command::Exec) {
+      app_.add_option("COMMAND", arguments.program.arguments, "A command and its arguments")
+          ->type_name("")
+          ->required();
+      return;
+    }
+    if (takes_program(command)) add_program_flags();
     if (command == Command::Window) add_window_flags();
     if (command == Command::Render) {
       app_.add_option(
@@ -107,6 +128,7 @@ class Parser {
         if (given) set(parse_value(spec, given.mapped()));
       }
       if (arguments_.command == Command::Check) take_submissions(flags_.files, arguments_);
+      if (takes_program(arguments_.command)) take_program_files(flags_, arguments_);
       apply_scene_flags(flags_, arguments_);
     } catch (const CLI::Success& request) {
       app_.exit(request);
@@ -186,16 +208,48 @@ class Parser {
         ->required();
   }
 
+  void add_timeout(const char* help) {
+    add_own({"timeout", "", help, 60, 1, 86400}, [this](const Value& value) {
+      arguments_.timeout_s = std::get<int>(value);
+      arguments_.program.has_timeout = true;
+    });
+  }
+
+  void add_run_flags() {
+    app_.footer(program_footer);
+    app_.add_option("SOURCE", flags_.files, "The program's .cu, .cpp and .c files")->type_name("");
+    app_.add_option("--with", arguments_.program.sources)->allow_extra_args(false)->group("");
+    add_text("card", "The GPU to emulate: " + card_choices(), "NAME|FILE");
+    add_timeout("Seconds after which the program is stopped; by default it never is");
+    app_.add_flag("--unchecked", arguments_.unchecked,
+                  "Run faster, on all cores, without looking for races or unset memory");
+  }
+
+  void add_program_flags() {
+    app_.footer(program_footer);
+    ProgramArguments& program = arguments_.program;
+    app_.add_option("--with", program.sources, "Another source of the program; may be repeated")
+        ->type_name("SOURCE")
+        ->allow_extra_args(false);
+    app_.add_flag("--trust", program.is_trusted,
+                  "Run a program even where this system cannot confine it");
+    if (arguments_.command == Command::Check)
+      return add_timeout("Seconds for a program, or for each row");
+    add_timeout("Seconds for a program to reach its --launch");
+    add_own({"launch", "", "Run the program, and take its Nth launch in place of a guessed one", 1,
+             1, 1e9},
+            [&program](const Value& value) { program.launch = std::get<int>(value); });
+  }
+
   void add_check_flags() {
-    app_.footer("A folder, or several kernel files, get a row for each kernel.");
+    app_.footer(std::string("A folder, or several kernel files, get a row for each kernel.\n") +
+                program_footer);
     app_.add_flag("--csv", arguments_.csv, "Print a row of CSV for each kernel")
         ->excludes("--json");
     app_.add_option(
             "--expect,--exercise", arguments_.expect,
             "What the result must equal. A file or an exercise also sets the sizes and the data")
         ->type_name("FILE.cu|EXERCISE|FILTER");
-    add_own({"timeout", "", "Seconds for each row, after which it fails", 60, 1, 86400},
-            [this](const Value& value) { arguments_.timeout_s = std::get<int>(value); });
   }
 
   void add_bench_flags() {
@@ -250,22 +304,30 @@ void refuse_mistyped_command(const std::string& word) {
 }  // namespace
 
 Arguments parse_arguments(std::vector<std::string> words) {
-  // A shell leaves `~` alone in quotes and after "=", and a desktop passes `file:` URIs.
-  for (std::string& word : words) {
-    const std::size_t value = word.starts_with("--") ? word.find('=') + 1 : 0;
-    word = word.substr(0, value) + plain_path(word.substr(value));
-  }
   CommandText text{Command::Window, "",
                    "A CUDA kernel's picture, its measured time and the reason, in one window"};
   Arguments arguments{.words = words};
   if (!words.empty()) {
     const auto* named = std::ranges::find(commands, words.front(), &CommandText::name);
     if (named == commands.end()) {
-      refuse_mistyped_command(words.front());
+      refuse_mistyped_command(plain_path(words.front()));
     } else {
       text = *named;
       words.erase(words.begin());
     }
+  }
+  if (text.command == Command::Exec && !words.empty() &&
+      (words[0] == "--" || !words[0].starts_with('-'))) {
+    arguments.command = Command::Exec;
+    arguments.program.arguments.assign(words.begin() + (words[0] == "--" ? 1 : 0), words.end());
+    if (arguments.program.arguments.empty()) throw UsageError("give a command, such as make");
+    return arguments;
+  }
+  if (takes_program(text.command)) take_program_words(words, arguments.program);
+  // A shell leaves `~` alone in quotes and after "=", and a desktop passes `file:` URIs.
+  for (std::string& word : words) {
+    const std::size_t value = word.starts_with("--") ? word.find('=') + 1 : 0;
+    word = word.substr(0, value) + plain_path(word.substr(value));
   }
   Parser(text, arguments).parse(std::move(words));
   return arguments;

@@ -13,6 +13,8 @@ class UsageError : public std::runtime_error {
 
 enum class Command {
   Window,
+  Run,
+  Exec,
   Render,
   Trace,
   Check,
@@ -29,6 +31,19 @@ enum class Command {
 /// What `--screenshot` saves.
 enum class Only { Window, Picture, Panel };
 
+/// A whole program, as the command line gives it.
+struct ProgramArguments {
+  std::vector<std::string> sources;
+  std::string executable;              ///< in place of sources
+  std::vector<std::string> flags;      ///< nvcc's
+  std::vector<std::string> arguments;  ///< its own; for `exec`, the command
+  int launch = 0;                      ///< of --launch
+  bool has_timeout = false;
+  bool is_trusted = false;
+
+  bool is_given() const { return !sources.empty() || !executable.empty(); }
+};
+
 struct Arguments {
   Command command = Command::Window;
   Scene scene;                     ///< from the file or the lesson's step, with the flags on top
@@ -36,6 +51,8 @@ struct Arguments {
   int step = 0;
   std::vector<std::string> images;
   bool present = false;
+  ProgramArguments program;
+  std::string why_kernel_file;  ///< why `check` does not take its source for a program
   /// One launch of a program, which render, trace, bench and estimate take in place of a kernel.
   std::shared_ptr<const Plan> saved_launch;
   bool is_bare = false;  ///< no file or flag has said what to show
@@ -48,10 +65,11 @@ struct Arguments {
   std::optional<int> samples;
   bool with_cpu = true;
   bool floats = false;
-  bool unchecked = false;  ///< the GPU may run a kernel that the emulator cannot
+  bool unchecked =
+      false;  ///< the GPU may run a kernel that the emulator cannot; or `run` skips its checks
   std::string expect;
   std::vector<std::string> submissions;  ///< files and folders, for a row each
-  int timeout_s = 60;                    ///< for each of those
+  int timeout_s = 60;                    ///< for each of those, or for a program
   std::string exercise;
   std::vector<std::string> words;  ///< the command line, for a child process to read again
   std::vector<std::string> warnings;

@@ -10,12 +10,7 @@ namespace wg {
 namespace {
 
 std::string summary_of(const Grade& grade) {
-  const auto counted = [](std::size_t count, const char* one, const char* several) {
-    return (count == 0 ? "no" : std::to_string(count)) + " " + (count == 1 ? one : several);
-  };
-  std::string text = counted(grade.faults.size(), "fault", "faults") + ", " +
-                     counted(grade.advice.size(), "piece of advice",
-                             grade.advice.empty() ? "advice" : "pieces of advice");
+  std::string text = counts_text(grade.faults.size(), grade.advice.size());
   if (!grade.job) return text;
   const char* joint = " at ";
   for (const SizeVerdict& each : grade.sizes) {
@@ -33,10 +28,18 @@ std::string summary_of(const Grade& grade) {
 
 bool run_check(const Arguments& arguments) {
   if (!arguments.submissions.empty()) return run_grading(arguments);
+  if (arguments.program.is_given()) return run_program_check(arguments);
+  if (!arguments.why_kernel_file.empty()) {
+    warn("checking " +
+         printable(std::filesystem::path(arguments.scene.setup.kernel.path).filename()) +
+         " as a kernel file, because " + arguments.why_kernel_file);
+  }
   const Grade grade = KernelCheck(arguments, false)
                           .check(arguments.scene.setup, {.progress = ProgressBar().listener()});
   if (arguments.json) {
-    std::cout << json_text(grade_json(grade)) << '\n';
+    nlohmann::ordered_json json = grade_json(grade);
+    json["checked_as"] = "kernel";
+    std::cout << json_text(json) << '\n';
     return !grade.passed();
   }
   for (const Finding& fault : grade.faults) std::cout << to_text(fault) << '\n';

@@ -7,12 +7,16 @@
 namespace wg {
 
 void run_window(const Arguments& arguments);
+/// Returns the program's exit code.
+int run_whole_program(const Arguments& arguments);
 void run_render(const Arguments& arguments);
 void run_trace(const Arguments& arguments);
 /// Returns whether it found a fault.
 bool run_check(const Arguments& arguments);
 /// `check` with `Arguments::submissions`. Likewise.
 bool run_grading(const Arguments& arguments);
+/// `check` with `Arguments::program`. Likewise.
+bool run_program_check(const Arguments& arguments);
 void run_bench(const Arguments& arguments);
 void run_estimate(const Arguments& arguments);
 void run_calibrate(const Arguments& arguments);

@@ -37,6 +37,14 @@ void warn(const std::string& text) {
   std::cerr << "warpglass: " << text << '\n';
 }
 
+std::string counts_text(std::size_t faults, std::size_t advice) {
+  const auto counted = [](std::size_t count, const char* one, const char* several) {
+    return (count == 0 ? "no" : std::to_string(count)) + " " + (count == 1 ? one : several);
+  };
+  return counted(faults, "fault", "faults") + ", " +
+         counted(advice, "piece of advice", advice == 0 ? "advice" : "pieces of advice");
+}
+
 void require_extension(const std::string& flag, const std::string& path,
                        const std::vector<std::string>& extensions) {
   const auto fits = [&](const std::string& ending) { return lower_case(path).ends_with(ending); };

@@ -48,6 +48,9 @@ void require_free_block(const Job& job);
 /// stands in. A job that insists on the GPU fails instead.
 void with_fallback(Machine& machine, const Job& job, const std::function<void()>& run);
 
+/// "1 fault, no advice".
+std::string counts_text(std::size_t faults, std::size_t advice);
+
 /// JSON text, in which bytes that are no UTF-8 are replaced: a path or a kernel may have some.
 std::string json_text(const nlohmann::ordered_json& json, int indent = 2);
 

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/program.hpp"
 #include "cli/progress_bar.hpp"
 #include "core/text.hpp"
 #include "measure/estimates.hpp"
@@ -147,8 +148,7 @@ std::string estimates_table(const SweepResult& result) {
 }  // namespace
 
 void run_estimate(const Arguments& arguments) {
-  const std::string& name = arguments.scene.card;
-  const auto card = std::make_shared<Card>(name.empty() ? known_cards().front() : find_card(name));
+  const auto card = std::make_shared<Card>(card_of(arguments));
   const bool is_pair = arguments.scene.a && arguments.sweep == Sweep::None;
   SweepResult result;
   {

@@ -23,6 +23,7 @@ nlohmann::ordered_json findings_json(const std::vector<Finding>& findings) {
                     {"line", each.line},
                     {"column", each.column},
                     {"other_line", each.other_line > 0 ? Json(each.other_line) : Json()},
+                    {"launch_line", each.launch_line > 0 ? Json(each.launch_line) : Json()},
                     {"buffer", text(each.buffer)},
                     {"block", place(each.block)},
                     {"thread", place(each.thread)},
