@@ -49,7 +49,7 @@ struct Notice {
     Touched,  ///< a page that `Order::Protect` closed, and which is open again now
     Crashed,
     ReadClock,
-    Busy,  ///< one more second of CPU time
+    Busy,  ///< it has used some more CPU time
     Exited,
   };
   std::uint64_t address = 0;

@@ -220,7 +220,7 @@ main.o: main.cpp
 
 
 def test_a_launch_of_a_program_can_be_rendered_traced_and_estimated(run):
-    path = DATA / "two-launches.cu"
+    path = DATA / "three-launches.cu"
     run("render", path, "--launch", 2, "-o", "out.npy")
     rows, columns = np.mgrid[:30, :50]
     assert np.array_equal(np.load("out.npy"), (100 * rows + columns) * 0.5 + 7)
@@ -234,5 +234,5 @@ def test_a_launch_of_a_program_can_be_rendered_traced_and_estimated(run):
 
 
 def test_a_launch_of_a_program_is_timed_on_a_gpu(run, gpu):
-    timed = json.loads(run("bench", DATA / "two-launches.cu", "--launch", 2, "--json").stdout)
+    timed = json.loads(run("bench", DATA / "three-launches.cu", "--launch", 2, "--json").stdout)
     assert timed["results"][0]["median_ms"] > 0

@@ -45,7 +45,7 @@ void on_fatal_signal(int number, siginfo_t* about, void* context) {
 
 void on_cpu_timer(int /*number*/) {
   const int saved_errno = errno;
-  process_watchers.on_busy_second();
+  process_watchers.on_busy();
   errno = saved_errno;
 }
 
@@ -84,7 +84,7 @@ void watch_process(const ProcessWatchers& watchers) {
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP}) {
     sigaction(number, &action, nullptr);
   }
-  if (watchers.on_busy_second == nullptr) return;
+  if (watchers.on_busy == nullptr) return;
   action.sa_handler = on_cpu_timer;
   action.sa_flags = SA_ONSTACK | SA_RESTART;
   sigaction(SIGPROF, &action, nullptr);
@@ -93,9 +93,10 @@ void watch_process(const ProcessWatchers& watchers) {
   event.sigev_notify = SIGEV_SIGNAL;
   event.sigev_signo = SIGPROF;
   timer_t timer{};
-  const itimerspec every_second{{1, 0}, {1, 0}};
+  const timespec period{0, std::chrono::nanoseconds(busy_period).count()};
+  const itimerspec repeated{period, period};
   if (timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer) == 0) {
-    timer_settime(timer, 0, &every_second, nullptr);
+    timer_settime(timer, 0, &repeated, nullptr);
   }
 }
 

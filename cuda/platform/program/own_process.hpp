@@ -1,12 +1,14 @@
 // What the runtime library asks of the system, inside a program's own process.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 namespace wg {
 
+constexpr std::chrono::milliseconds busy_period{250};
 constexpr std::int64_t guard_page_bytes = 4096;
 
 enum class PageAccess : std::uint8_t { None, Read, ReadAndWrite };
@@ -22,8 +24,8 @@ struct ProcessWatchers {
   bool (*on_forbidden_page)(std::uint64_t address, bool is_write);
   /// It is about to die. `address` is 0 unless an access to memory was the cause.
   void (*on_crash)(std::uint64_t address, bool is_write);
-  /// It has used one more second of CPU time. Null for no such calls.
-  void (*on_busy_second)();
+  /// It has used `busy_period` more of CPU time. Null for no such calls.
+  void (*on_busy)();
 };
 void watch_process(const ProcessWatchers& watchers);
 

@@ -18,6 +18,8 @@ Allocation* allocate_into(Device& device, Pointer<Address> pointer, std::uint64_
   device.graphs.forbid_unsafe_call(device.call.thread);
   if (bytes == 0) return nullptr;
   Allocation& made = device.allocations.allocate(bytes, kind, *device.call.site);
+  // Only the check notes what kernels write.
+  if (!device.request.checks) made.mark_written(0, made.region.bytes);
   if (is_shared_with_host(made)) device.guards.open_new(made);
   device.host.write(pointer, made.address);
   return &made;

@@ -45,7 +45,7 @@ Finding timeout_finding(const Device& device, const Server& server) {
                     "Check that the kernel's loops end. {}",
                     seconds, grouped(device.run.launch_count), *device.running->kernel, longer));
   }
-  if (watch.busy_seconds() > 1 ||
+  if (watch.is_running() ||
       (!server.has_stalled() && device.run.call_count > 0 && watch.place().line != 0)) {
     return finding_at(
         FindingKind::Timeout, place_or_program(device, watch.place()),

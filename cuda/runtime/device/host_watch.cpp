@@ -23,7 +23,8 @@ void HostWatch::take(const Notice& notice) {
       check_timing(site);
       break;
     case Notice::Kind::Busy:
-      ++busy_seconds_;
+      busy_time_ += busy_period;
+      busy_at_ = std::chrono::steady_clock::now();
       if (site.line != 0) place_ = site;
       break;
     case Notice::Kind::Exited:

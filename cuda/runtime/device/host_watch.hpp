@@ -10,10 +10,15 @@ class HostWatch {
   explicit HostWatch(Device& device) : device_(device) {}
 
   void take(const Notice& notice);
-  void note_call() { busy_seconds_ = 0; }
+  void note_call() { busy_time_ = {}; }
 
   /// The CPU time that it has used since its last call.
-  int busy_seconds() const { return busy_seconds_; }
+  std::chrono::milliseconds busy_time() const { return busy_time_; }
+  /// Whether its own code has run in the last few seconds, and has not just been waiting.
+  bool is_running() const {
+    return busy_time_ > busy_period &&
+           std::chrono::steady_clock::now() - busy_at_ < std::chrono::seconds(5);
+  }
   /// Where it was last seen running, or where it crashed or called `exit`. The line may be 0.
   const CallSite& place() const { return place_; }
   bool input_has_ended() const { return input_has_ended_; }
@@ -28,7 +33,8 @@ class HostWatch {
 
   Device& device_;
   CallSite place_;
-  int busy_seconds_ = 0;
+  std::chrono::milliseconds busy_time_{};
+  std::chrono::steady_clock::time_point busy_at_;
   bool input_has_ended_ = false;
   bool crash_is_explained_ = false;
   std::optional<Address> crash_address_;

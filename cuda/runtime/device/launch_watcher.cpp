@@ -3,8 +3,6 @@
 #include <driver_types.h>
 #include <fmt/core.h>
 
-#include "emulator/device_memory.hpp"
-
 namespace wg::runtime {
 namespace {
 
@@ -15,13 +13,18 @@ constexpr std::int64_t card_page_bytes = std::int64_t{2} << 20;
 
 int error_of(const RunFault& fault) {
   switch (fault.kind) {
-    case RunFault::Kind::OutOfBounds: {
-      const Region* region = fault.region;
-      const bool is_near = region != nullptr && fault.offset > -card_page_bytes &&
-                           fault.offset < region->bytes + card_page_bytes &&
-                           (region->allocation == nullptr || !region->allocation->is_freed);
-      return is_near ? cudaSuccess : cudaErrorIllegalAddress;
+    case RunFault::Kind::OutOfBounds:
+    case RunFault::Kind::Freed:
+    case RunFault::Kind::HostPointer: {
+      const bool is_far = fault.region == nullptr || fault.offset < -card_page_bytes ||
+                          fault.offset > fault.region->bytes + card_page_bytes;
+      return fault.is_illegal_address || is_far ? cudaErrorIllegalAddress : cudaSuccess;
     }
+    case RunFault::Kind::BadShuffle:
+      return cudaSuccess;
+    case RunFault::Kind::Texture:
+    case RunFault::Kind::Stack:
+      return cudaErrorIllegalAddress;
     case RunFault::Kind::Misaligned:
       return cudaErrorMisalignedAddress;
     case RunFault::Kind::Assert:

@@ -8,42 +8,20 @@
 namespace wg::runtime {
 namespace {
 
-template <class Value>
-std::optional<Value> value_of(const Argument& argument) {
-  if (argument.value.size() != sizeof(Value)) return std::nullopt;
-  Value value{};
-  std::memcpy(&value, argument.value.data(), sizeof value);
-  return value;
+std::uint64_t address_in(const Argument& argument) {
+  std::uint64_t address = 0;
+  if (argument.value.size() == sizeof address)
+    std::memcpy(&address, argument.value.data(), sizeof address);
+  return address;
 }
 
-/// A buffer has rows where the launch has two dimensions, and two of its `int` arguments multiply
-/// to the buffer's size. The width is the one that fits the grid's width better.
-void find_rows(Buffer& buffer, const Launch& launch) {
-  if (launch.grid.y * std::int64_t{launch.block.y} == 1) return;
-  const std::int64_t count = buffer.columns;
-  const std::int64_t grid_width = launch.grid.x * std::int64_t{launch.block.x};
-  for (const Argument& one : launch.arguments) {
-    for (const Argument& other : launch.arguments) {
-      const std::int64_t width = value_of<int>(one).value_or(0);
-      const std::int64_t height = value_of<int>(other).value_or(0);
-      if (width <= 0 || width * height != count) continue;
-      if (buffer.rows != 0 && std::abs(buffer.columns - grid_width) <= std::abs(width - grid_width))
-        continue;
-      buffer.columns = width;
-      buffer.rows = height;
-    }
-  }
-}
-
-void give_type(Buffer& buffer, const Parameter& parameter, const Launch& launch) {
+void give_type(Buffer& buffer, const Parameter& parameter) {
   const std::int64_t bytes = buffer.bytes();
   if (buffer.name.empty()) buffer.name = parameter.name;
   if (parameter.type.bytes() == 0 || bytes % parameter.type.bytes() != 0) return;
   buffer.element = parameter.type;
   buffer.type_bytes = parameter.type.bytes();
-  buffer.rows = 0;
   buffer.columns = bytes / buffer.type_bytes;
-  find_rows(buffer, launch);
 }
 
 }  // namespace
@@ -59,8 +37,7 @@ Plan save_launch(const Plan& plan, const DeviceMemory& memory, const std::stop_t
   const std::vector<Parameter>& parameters = plan.signature(0).parameters;
   std::vector<const Allocation*> pointed_to(launch.arguments.size());
   for (std::size_t i = 0; i < std::min(parameters.size(), pointed_to.size()); ++i) {
-    if (parameters[i].is_pointer)
-      pointed_to[i] = scratch.find(value_of<std::uint64_t>(launch.arguments[i]).value_or(0));
+    if (parameters[i].is_pointer) pointed_to[i] = scratch.find(address_in(launch.arguments[i]));
   }
   saved.buffers = scratch.copied_buffers();
   const auto buffer_of = [&](const Allocation& allocation) {
@@ -71,10 +48,9 @@ Plan save_launch(const Plan& plan, const DeviceMemory& memory, const std::stop_t
   for (std::size_t i = 0; i < pointed_to.size(); ++i) {
     Argument& argument = launch.arguments[i];
     if (pointed_to[i] == nullptr || (argument.buffer = buffer_of(*pointed_to[i])) < 0) continue;
-    argument.offset =
-        static_cast<std::int64_t>(*value_of<std::uint64_t>(argument) - pointed_to[i]->address);
+    argument.offset = static_cast<std::int64_t>(address_in(argument) - pointed_to[i]->address);
     argument.value.clear();
-    give_type(saved.buffers[argument.buffer], parameters[i], launch);
+    give_type(saved.buffers[argument.buffer], parameters[i]);
   }
 
   for (Buffer& buffer : saved.buffers) buffer.is_written = false;

@@ -75,7 +75,7 @@ bool Server::wait_for_call() {
     const std::optional<std::chrono::seconds>& limit = device_.request.host_timeout;
     if (has_call || !limit || std::chrono::steady_clock::now() - start < *limit) continue;
     // A program that gets only a share of a busy machine has until it has used that much CPU time.
-    has_stalled_ = watch_.busy_seconds() <= 1 || watch_.busy_seconds() >= limit->count();
+    has_stalled_ = !watch_.is_running() || watch_.busy_time() >= *limit;
     if (has_stalled_) return false;
   }
   watch_.note_call();
