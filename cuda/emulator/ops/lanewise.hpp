@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "emulator/ops/operations.hpp"
+#include "emulator/processor.hpp"
 #include "emulator/run/warp.hpp"
 
 // An output is either the same register as an input or apart from it.
@@ -21,9 +22,6 @@ using U64 = std::uint64_t;
 using S32 = std::int32_t;
 using S64 = std::int64_t;
 
-/// The processor has AVX2 and FMA, and WARPGLASS_NO_AVX2 is not set.
-bool uses_avx2();
-
 template <Handler Body>
 [[gnu::flatten]] void run_plain(Warp& warp, const Op& op) {
   Body(warp, op);
@@ -31,7 +29,7 @@ template <Handler Body>
 
 #ifdef __x86_64__
 template <Handler Body>
-[[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2,popcnt")]] void run_avx2(Warp& warp, const Op& op) {
+[[gnu::flatten]] WG_FOR_AVX2 void run_avx2(Warp& warp, const Op& op) {
   Body(warp, op);
 }
 #endif

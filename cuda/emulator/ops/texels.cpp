@@ -27,19 +27,22 @@ int texel_on_axis(S64 index, int size, AddressMode mode) {
 }
 
 /// A normalized coordinate is cut to this many bits after the point before it is scaled.
-int coordinate_bits(int size) {
-  return std::max(21, static_cast<int>(std::bit_width(static_cast<U32>(size - 1))) + 7);
+int coordinate_bits(const TextureDescriptor& texture) {
+  const int depth = texture.shape == TextureShape::Volume ? texture.slices : 1;
+  const int longest_side = std::max({texture.width, texture.height, depth});
+  return longest_side <= 8192 ? 21 : longest_side <= 65536 ? 22 : 23;
 }
 
-Neighbours neighbours_of(float coordinate, int size, AddressMode mode, bool is_normalized,
-                         bool filters) {
+Neighbours on_axis(const TextureDescriptor& texture, int axis, float coordinate, bool filters) {
+  const int size = axis == 0 ? texture.width : axis == 1 ? texture.height : texture.slices;
+  AddressMode mode = texture.modes.address[axis];
   constexpr double far_outside = 0x1p32;
   double place = std::abs(coordinate) >= std::numeric_limits<float>::min() ? coordinate : 0;
   place = std::clamp(place, -far_outside, far_outside);
-  if (is_normalized) {
+  if (texture.modes.normalized_coordinates || texture.shape == TextureShape::Cubemap) {
     const bool repeats = mode == AddressMode::Wrap || mode == AddressMode::Mirror;
     if (std::abs(place) > 2) place = repeats ? std::fmod(place, 2) : std::copysign(2, place);
-    const double unit = Float16::power_of_two(coordinate_bits(size));
+    const double unit = Float16::power_of_two(coordinate_bits(texture));
     place = std::floor(place * unit) / unit * size;
   } else if (mode != AddressMode::Border) {
     mode = AddressMode::Clamp;
@@ -49,13 +52,6 @@ Neighbours neighbours_of(float coordinate, int size, AddressMode mode, bool is_n
   const S64 fixed = static_cast<S64>(std::floor(place * whole_weight + 0.5)) - whole_weight / 2;
   return {{texel_on_axis(fixed >> 8, size, mode), texel_on_axis((fixed >> 8) + 1, size, mode)},
           static_cast<int>(fixed & (whole_weight - 1))};
-}
-
-Neighbours on_axis(const TextureDescriptor& texture, int axis, float coordinate, bool filters) {
-  const int size = axis == 0 ? texture.width : axis == 1 ? texture.height : texture.slices;
-  return neighbours_of(
-      coordinate, size, texture.modes.address[axis],
-      texture.modes.normalized_coordinates || texture.shape == TextureShape::Cubemap, filters);
 }
 
 std::uint64_t texel_address(const TextureDescriptor& texture, int x, int y, int z) {
