@@ -6,6 +6,7 @@
 
 #include "compile/hash.hpp"
 #include "compile/source_file.hpp"
+#include "compile/text/prelude.hpp"
 #include "compile/type_probe.hpp"
 #include "core/archive.hpp"
 
@@ -132,9 +133,10 @@ NvrtcInput Compilation::input_for(int arch) const {
                    {fmt::format("-arch=sm_{}", arch), "-lineinfo", "--ptxas-options=-v"});
   }
   if (request_.stamped_registers > 0) {
-    // Without the second, __launch_bounds__ would overrule the first.
-    options.insert(options.end(), {fmt::format("--maxrregcount={}", request_.stamped_registers),
-                                   "--ptxas-options=--override-directive-values"});
+    options.push_back(fmt::format("--maxrregcount={}", request_.stamped_registers));
+    if (can_override_launch_bounds(compiler_info().version)) {
+      options.emplace_back("--ptxas-options=--override-directive-values");
+    }
   }
   // The driver's cache would start the GPU, and it keeps no log.
   if (compiler_info().version >= 12090) options.emplace_back("--no-cache");
@@ -187,8 +189,7 @@ bool Compilation::drop_failed_items(const std::vector<LogEntry>& log) {
 }
 
 /// Gives up each instance that was not asked for in full and that the compiler cannot name, or that
-/// has a guessed type and does not compile. A variable that it cannot name, such as a managed one,
-/// goes unlisted.
+/// has a guessed type and does not compile. A variable that it cannot name goes unlisted.
 bool Compilation::try_other_instances(const std::vector<LogEntry>& log) {
   const std::vector<Diagnostic> causes = explain_errors(text_, log, dropped_);
   bool changed = false;

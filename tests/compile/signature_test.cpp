@@ -110,7 +110,8 @@ __constant__ float mask[3][5], gain = 2;
 namespace tables { static __device__ __align__(16) const uchar4 palette[] = {{1}, {2}}; }
 extern __shared__ float dynamic[];
 float on_host[4];
-__device__ __managed__ int unlisted;
+__device__ __managed__ int total;
+__managed__ short few[2];
 __global__ void k() {}
 )");
   std::vector<std::string> found;
@@ -120,9 +121,11 @@ __global__ void k() {}
         variable.is_constant_memory ? " constant" : "", variable.has_initialiser ? " set" : ""));
     EXPECT_THAT(program->ptx, HasSubstr(" " + variable.symbol));
   }
-  EXPECT_THAT(found,
-              ElementsAre("float=f32x1 mask[3,5] constant", "float=f32x1 gain[] constant set",
-                          "uchar4=u8x4 tables::palette[2] set"));
+  EXPECT_THAT(
+      found,
+      ElementsAre("float=f32x1 mask[3,5] constant", "float=f32x1 gain[] constant set",
+                  "uchar4=u8x4 tables::palette[2] set", "int=i32x1 total[]", "short=i16x1 few[2]"));
+  EXPECT_THAT(program->ptx, testing::Not(HasSubstr(".managed")));
 }
 
 constexpr const char* templates = R"(

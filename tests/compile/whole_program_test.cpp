@@ -199,7 +199,9 @@ TEST(Builds, StampedKeepTheirBoundsAndTheirRegisterLimit) {
   const ProgramPtr stamped = compile(request);
   EXPECT_LE(stamped->kernels[0].resources.registers, 48);
   EXPECT_EQ(stamped->kernels[0].symbol, timed->kernels[0].symbol);
-  for (const char* part : {".maxntid 128", "%smid", "%globaltimer", ".max.u64", stamps_symbol}) {
+  EXPECT_EQ(stamped->ptx.find(".maxntid 128") != std::string::npos,
+            compiler_info().version >= 12040);
+  for (const char* part : {"%smid", "%globaltimer", ".max.u64", stamps_symbol}) {
     EXPECT_THAT(stamped->ptx, HasSubstr(part));
   }
 }

@@ -6,8 +6,7 @@ namespace {
 bool is_qualifier(const Token& token) {
   return token.is_any({"const", "volatile", "__restrict__", "__restrict", "__grid_constant__",
                        "struct", "enum", "register", "static", "inline", "constexpr", "extern",
-                       "__device__", "__constant__", "__managed__", "__align__", "alignas",
-                       "__attribute__"});
+                       "__device__", "__constant__", "__align__", "alignas", "__attribute__"});
 }
 
 bool is_type_keyword(const Token& token) {

@@ -241,7 +241,8 @@ Tokens DeviceText::edited_source(const std::set<std::string>& names) const {
 std::string DeviceText::text(std::string_view declarations) const {
   const std::set<std::string> names = names_in_use();
   return fmt::format("{}{}{}{}{}{}", standard_macros(compiler_.version), prelude_for(names),
-                     declarations, request_.stamped_registers > 0 ? stamp_prelude() : "",
+                     declarations,
+                     request_.stamped_registers > 0 ? stamp_prelude(compiler_.version) : "",
                      added_macros_, laid_out(edited_source(names), file_labels_));
 }
 

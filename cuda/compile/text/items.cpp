@@ -10,7 +10,7 @@ constexpr int max_scope_depth = 64;
 constexpr int max_template_tokens = 400;
 
 bool is_device_word(const Token& token) {
-  return token.is_any({"__global__", "__device__", "__constant__", "__shared__", "__managed__"});
+  return token.is_any({"__global__", "__device__", "__constant__", "__shared__"});
 }
 
 /// A word whose brackets hold no parameters.

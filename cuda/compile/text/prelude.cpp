@@ -195,7 +195,9 @@ std::string compiler_macros(int version) {
 }
 
 std::string standard_macros(int version) {
-  return fmt::format("{}#define CUDA_VERSION {}\n", limit_macros, version);
+  // A kernel file has no host code to share a variable with.
+  constexpr const char* managed = "#undef __managed__\n#define __managed__ __device__\n";
+  return fmt::format("{}{}#define CUDA_VERSION {}\n", limit_macros, managed, version);
 }
 
 std::string prelude_for(const std::set<std::string>& names) {
@@ -208,8 +210,10 @@ std::string prelude_for(const std::set<std::string>& names) {
   return text;
 }
 
-std::string stamp_prelude() {
-  return fmt::format("#define STAMPS {}{}", stamps_symbol, stamper);
+std::string stamp_prelude(int version) {
+  constexpr const char* no_bounds = "#undef __launch_bounds__\n#define __launch_bounds__(...)\n";
+  return fmt::format("#define STAMPS {}{}{}", stamps_symbol, stamper,
+                     can_override_launch_bounds(version) ? "" : no_bounds);
 }
 
 }  // namespace wg

@@ -17,7 +17,14 @@ std::string standard_macros(int version);
 std::string prelude_for(const std::set<std::string>& names);
 
 /// Declares `stamps_symbol`, and the type of `stamp_statement`.
-std::string stamp_prelude();
+std::string stamp_prelude(int version);
+
+/// A kernel's `__launch_bounds__` overrules a stamped build's limit on registers. From CUDA 12.4 an
+/// option prevents that. With an older compiler, the stamped build drops the bounds.
+constexpr bool can_override_launch_bounds(int version) {
+  return version >= 12040;
+}
+
 /// A kernel that starts with this notes where and when each of its blocks runs.
 constexpr const char* stamp_statement = "const __wg_stamper __wg_stamp;";
 
