@@ -4,6 +4,7 @@
 #include "core/contents.hpp"
 #include "core/geometry.hpp"
 #include "core/program.hpp"
+#include "core/texture_modes.hpp"
 
 namespace wg {
 
@@ -36,6 +37,8 @@ struct Argument {
   int buffer = -1;               ///< in `Plan::buffers`, for a pointer
   std::vector<std::byte> value;  ///< for anything else
   std::int64_t offset = 0;       ///< in bytes, from the buffer's start to where the pointer points
+  /// Set where the buffer is passed as a texture or surface object, and not by a pointer.
+  std::optional<TextureArgument> texture;
 };
 
 /// One `kernel<<<grid, block, shared_bytes>>>(arguments)`. Plain data, which can cross a process.
@@ -46,6 +49,7 @@ struct Launch {
   Dim3 block;
   std::int64_t shared_bytes = 0;  ///< dynamic
   std::vector<Argument> arguments;
+  bool is_cooperative = false;  ///< on a GPU, all its blocks must run at once
 };
 
 struct Plan {

@@ -19,4 +19,15 @@ struct TextureModes {
   bool operator==(const TextureModes&) const = default;
 };
 
+/// How a kernel gets a buffer through an object.
+struct TextureArgument {
+  enum class Kind : std::uint8_t {
+    Linear,   ///< a texture of all its elements in a row, for `tex1Dfetch`
+    Texture,  ///< a texture of its rows and columns
+    Surface,
+  };
+  Kind kind = Kind::Texture;
+  TextureModes modes;
+};
+
 }  // namespace wg

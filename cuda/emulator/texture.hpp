@@ -49,4 +49,10 @@ struct TextureDescriptor {
   }
 };
 
+struct Buffer;
+
+/// For a buffer of a plan, whose first element is at `data`.
+TextureDescriptor descriptor_of(const Buffer& buffer, const TextureArgument& argument,
+                                std::uint64_t data);
+
 }  // namespace wg

@@ -43,6 +43,14 @@
   X(cuFuncSetAttribute, "")                          \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor, "") \
   X(cuLaunchKernel, "")                              \
+  X(cuLaunchCooperativeKernel, "")                   \
+  X(cuArray3DCreate, "_v2")                          \
+  X(cuArrayDestroy, "")                              \
+  X(cuMemcpy2DAsync, "_v2")                          \
+  X(cuTexObjectCreate, "")                           \
+  X(cuTexObjectDestroy, "")                          \
+  X(cuSurfObjectCreate, "")                          \
+  X(cuSurfObjectDestroy, "")                         \
   X(cuGraphicsUnregisterResource, "")                \
   X(cuGraphicsMapResources, "")                      \
   X(cuGraphicsUnmapResources, "")                    \

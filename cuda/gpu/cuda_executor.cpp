@@ -26,6 +26,16 @@ std::string why_refused(const Launch& launch, CUfunction kernel, const DriverErr
                      to_text(launch.block), error.what());
 }
 
+void require_resident(const Launch& launch, CUfunction kernel, const Card& card) {
+  const int per_sm = resident_blocks(kernel, launch.block, launch.shared_bytes);
+  if (per_sm == 0 || launch.grid.count() <= std::int64_t{per_sm} * card.sms) return;
+  refuse_launch(
+      launch,
+      fmt::format("grid.sync() needs all {} blocks to run at once, and this GPU holds {}. Use a "
+                  "smaller grid, such as `//@ blocks: {} * sms`",
+                  grouped(launch.grid.count()), grouped(per_sm * card.sms), per_sm));
+}
+
 /// The least dynamic shared memory, from the launch's own up, with which at most `resident` blocks
 /// fit an SM.
 std::int64_t padded_shared_bytes(CUfunction kernel, const Launch& launch, int resident,
@@ -59,6 +69,7 @@ void Executor::prepare(const Workload& work, const RunOptions& options) {
 double Executor::run(const Workload& work, const RunOptions& options) {
   Placement placed = place(work, options);
   set_back(work.plan, options, placed);
+  placed.textures.fill_arrays(stream_);
   const double time_ms = stream_.timed(options.cache, [&] { queue_launches(work.plan, placed); });
   collect_result(work.plan, placed);
   return time_ms;
@@ -90,6 +101,7 @@ void Executor::stamp(const Workload& work, const RunOptions& options, int pass, 
 
   for (int run = 0; run < 2; ++run) {  // the first warms up
     set_back(work.plan, options, placed);
+    placed.textures.fill_arrays(stream_);
     stream_.copy(pointer.data(), static_cast<const void*>(&address), sizeof address);
     stream_.fill(address, 0, stamps.size_bytes());
     stream_.timed(options.cache, [&] { queue_launches(work.plan, placed); });
@@ -173,13 +185,14 @@ void Executor::place_buffers(const Workload& work, void* result_to, Placement& p
 }
 
 Executor::Call Executor::make_call(const Plan& plan, const Launch& launch,
-                                   const Placement& placed) {
+                                   Placement& placed) const {
   LoadedProgram& program = *placed.programs.at(launch.program);
   Call call{&program, program.module().kernel(launch.kernel), launch.shared_bytes};
   if (!allow_shared_bytes(call.kernel, launch.shared_bytes)) {
     refuse_launch(launch, fmt::format("a block cannot have {} bytes of dynamic shared memory",
                                       grouped(launch.shared_bytes)));
   }
+  if (launch.is_cooperative) require_resident(launch, call.kernel, stream_.card());
   // The driver reads as many arguments, and as many bytes of each, as the kernel has.
   const auto& parameters = program.module().program().find_kernel(launch.kernel)->parameters;
   if (launch.arguments.size() != parameters.size()) {
@@ -198,6 +211,10 @@ Executor::Call Executor::make_call(const Plan& plan, const Launch& launch,
       call.addresses[i] = buffer.symbol.empty() ? placed.memory[argument.buffer]
                                                 : program.variable_of(buffer).data();
       call.addresses[i] = static_cast<std::byte*>(call.addresses[i]) + argument.offset;
+      if (argument.texture) {
+        call.addresses[i] = pointer_to(
+            placed.textures.make(stream_.context(), buffer, call.addresses[i], *argument.texture));
+      }
     }
     call.arguments.push_back(is_buffer ? static_cast<void*>(&call.addresses[i])
                                        : const_cast<std::byte*>(argument.value.data()));
@@ -229,8 +246,9 @@ void Executor::queue_launches(const Plan& plan, Placement& placed) {
       call.program->take_variables_from(*placed.calls[pass - 1].program);
     }
     try {
-      stream_.launch(call.kernel, launch.grid, launch.block, call.shared_bytes,
-                     call.arguments.data());
+      const auto queue = launch.is_cooperative ? &Stream::launch_cooperative : &Stream::launch;
+      (stream_.*queue)(call.kernel, launch.grid, launch.block, call.shared_bytes,
+                       call.arguments.data());
     } catch (const DriverError& error) {
       if (error.status != CUDA_ERROR_INVALID_VALUE &&
           error.status != CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) {
@@ -242,6 +260,7 @@ void Executor::queue_launches(const Plan& plan, Placement& placed) {
 }
 
 void Executor::collect_result(const Plan& plan, const Placement& placed) {
+  placed.textures.read_surfaces(stream_);
   if (plan.result_buffer().symbol.empty()) return;
   for (auto call = placed.calls.rbegin(); call != placed.calls.rend(); ++call) {
     const std::span<std::byte> variable = call->program->variable_of(plan.result_buffer());

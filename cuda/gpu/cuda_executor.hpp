@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/cuda_loaded_program.hpp"
+#include "gpu/cuda_textures.hpp"
 
 namespace wg {
 
@@ -43,12 +44,13 @@ class Executor {
     std::vector<void*> memory;    ///< for each buffer, but null for a variable that is no result
     std::vector<Upload> sources;  ///< for each buffer, what it is set back from
     std::vector<Call> calls;
+    TextureObjects textures;
   };
 
   std::vector<LoadedProgram*> load(const Plan& plan);
   Placement place(const Workload& work, const RunOptions& options);
   void place_buffers(const Workload& work, void* result_to, Placement& placed);
-  static Call make_call(const Plan& plan, const Launch& launch, const Placement& placed);
+  Call make_call(const Plan& plan, const Launch& launch, Placement& placed) const;
   void set_back(const Plan& plan, const RunOptions& options, const Placement& placed);
   void queue_launches(const Plan& plan, Placement& placed);
   void collect_result(const Plan& plan, const Placement& placed);

@@ -15,14 +15,21 @@ void serialize(Archive& archive, Buffer& buffer) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, TextureArgument& texture) {
+  TextureModes& modes = texture.modes;
+  archive(texture.kind, modes.address, modes.filters, modes.normalized_coordinates,
+          modes.normalized_values);
+}
+
+template <class Archive>
 void serialize(Archive& archive, Argument& argument) {
-  archive(argument.buffer, argument.value, argument.offset);
+  archive(argument.buffer, argument.value, argument.texture, argument.offset);
 }
 
 template <class Archive>
 void serialize(Archive& archive, Launch& launch) {
   archive(launch.program, launch.kernel, launch.grid, launch.block, launch.shared_bytes,
-          launch.arguments);
+          launch.arguments, launch.is_cooperative);
 }
 
 template <class Archive>

@@ -26,10 +26,20 @@ void Stream::copy(void* to, const void* from, std::size_t bytes) {
   if (bytes > 0) WG_CUDA(cuMemcpyAsync(address_of(to), address_of(from), bytes, stream_.get()));
 }
 
+void Stream::copy_rows(const CUDA_MEMCPY2D& rows) {
+  WG_CUDA(cuMemcpy2DAsync(&rows, stream_.get()));
+}
+
 void Stream::launch(CUfunction kernel, Dim3 grid, Dim3 block, std::int64_t shared_bytes,
                     void** arguments) {
   WG_CUDA(cuLaunchKernel(kernel, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
                          stream_.get(), arguments, nullptr));
+}
+
+void Stream::launch_cooperative(CUfunction kernel, Dim3 grid, Dim3 block, std::int64_t shared_bytes,
+                                void** arguments) {
+  WG_CUDA(cuLaunchCooperativeKernel(kernel, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                    shared_bytes, stream_.get(), arguments));
 }
 
 void Stream::finish() {

@@ -21,9 +21,13 @@ class Stream {
 
   void fill(void* memory, unsigned char byte, std::size_t bytes);
   void copy(void* to, const void* from, std::size_t bytes);
+  void copy_rows(const CUDA_MEMCPY2D& rows);
   /// `arguments` points to a pointer to each.
   void launch(CUfunction kernel, Dim3 grid, Dim3 block, std::int64_t shared_bytes,
               void** arguments);
+  /// Likewise, with all its blocks resident at once.
+  void launch_cooperative(CUfunction kernel, Dim3 grid, Dim3 block, std::int64_t shared_bytes,
+                          void** arguments);
   template <class... Arguments>
   void launch_with(CUfunction kernel, int blocks, int threads, std::int64_t shared_bytes,
                    Arguments... arguments) {

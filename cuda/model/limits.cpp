@@ -1,5 +1,7 @@
 #include "model/limits.hpp"
 
+#include <fmt/core.h>
+
 #include "core/text.hpp"
 #include "model/occupancy.hpp"
 
@@ -49,6 +51,18 @@ std::string refusal(const Launch& launch, const KernelResources& resources, int 
     return "The grid is " + grouped(launch.grid.z) + " blocks deep, and CUDA allows 65,535.";
   }
   return {};
+}
+
+std::string cooperative_refusal(const Launch& launch, const KernelResources& resources,
+                                const Card& card) {
+  const BlockNeeds needs{static_cast<int>(launch.block.count()), resources.registers,
+                         resources.static_shared_bytes + static_cast<int>(launch.shared_bytes)};
+  const int per_sm = occupancy(card, needs).blocks;
+  if (launch.grid.count() <= std::int64_t{per_sm} * card.sms) return {};
+  return fmt::format(
+      "`{}` calls grid.sync(), so all its {} blocks must run at once, but the {} holds only {} of "
+      "them. Loop over the data in a smaller grid, such as `//@ blocks: {} * sms`.",
+      launch.kernel, grouped(launch.grid.count()), card.name, grouped(per_sm * card.sms), per_sm);
 }
 
 }  // namespace wg

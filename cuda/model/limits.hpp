@@ -18,4 +18,8 @@ constexpr int max_grid_height = 65535;                                  ///< and
 std::string refusal(const Launch& launch, const KernelResources& resources, int bound = 0,
                     const Card* opted_in = nullptr);
 
+/// Why `card` cannot run all the blocks of `launch` at once, as `grid.sync()` needs; or empty.
+std::string cooperative_refusal(const Launch& launch, const KernelResources& resources,
+                                const Card& card);
+
 }  // namespace wg

@@ -6,12 +6,14 @@
 #include "core/text.hpp"
 #include "planning/buffers.hpp"
 #include "planning/host_code.hpp"
+#include "planning/textures.hpp"
 
 namespace wg {
 namespace {
 
 std::string type_text(const Subject& subject) {
   const Parameter& parameter = subject.parameter;
+  if (subject.first_use.object) return parameter.type.name;
   if (subject.variable == nullptr) {
     return (parameter.points_to_const ? "const " : "") + parameter.type.name +
            (parameter.is_pointer ? "*" : "");
@@ -62,8 +64,10 @@ class Binder {
   void add_launch(const Launchable& each, Scope& scope) {
     const KernelLines& lines = each.lines;
     Launch launch{.kernel = each.signature->name, .block = scope.block()};
-    for (const Parameter& parameter : each.signature->parameters) {
-      launch.arguments.push_back(argument_for(parameter, scope));
+    launch.is_cooperative = each.traits->syncs_grid;
+    for (std::size_t i = 0; i < each.signature->parameters.size(); ++i) {
+      launch.arguments.push_back(
+          argument_for(each.signature->parameters[i], each.traits->parameters.at(i), scope));
     }
     for (const Subject& subject : draft_.subjects) {
       if (subject.variable != nullptr) bind_variable(subject, scope);
@@ -108,14 +112,34 @@ class Binder {
                               [](const Subject& each) { return each.parameter.name; });
   }
 
-  Argument argument_for(const Parameter& parameter, Scope& scope) {
+  Argument argument_for(const Parameter& parameter, const ptx::Use& use, Scope& scope) {
     const Subject& subject = subject_named(parameter.name);
-    if (parameter.is_pointer != subject.parameter.is_pointer || subject.variable != nullptr) {
+    // A GPU keeps a surface and a 2D texture in an array, which nothing else can reach.
+    const auto is_array = [](const ptx::Use& each) {
+      return each.object && each.object->kind != TextureArgument::Kind::Linear;
+    };
+    if ((parameter.is_pointer || use.object) != subject.parameter.is_pointer ||
+        is_array(use) != is_array(subject.first_use) || subject.variable != nullptr) {
       throw lines_.error(0, "arg " + parameter.name,
                          "the kernels use this name for different things; rename one");
     }
+    if (use.object) return object_for(subject, *use.object, scope);
     if (parameter.is_pointer) return {buffer_for(subject, scope)};
     return {.value = value_for(subject, parameter.type, scope)};
+  }
+
+  Argument object_for(const Subject& subject, const ptx::ObjectUse& use, Scope& scope) {
+    const int buffer = buffer_for(subject, scope);
+    const auto found = lines_.args.find(subject.parameter.name);
+    const Stated<ArgValue> line =
+        found != lines_.args.end() ? found->second : Stated<ArgValue>{BufferValue{}};
+    try {
+      return {.buffer = buffer,
+              .texture =
+                  texture_argument(use, plan_.buffers[buffer], std::get<BufferValue>(line.value))};
+    } catch (const LineError& error) {
+      throw lines_.error(line.line, "arg " + subject.parameter.name, error.what());
+    }
   }
 
   void bind_variable(const Subject& subject, Scope& scope) {

@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "core/text.hpp"
+#include "planning/textures.hpp"
 
 namespace wg {
 namespace {
@@ -218,7 +219,8 @@ std::vector<Subject> subjects_of(const Program& program, const std::vector<Launc
     };
     const std::vector<Parameter>& parameters = launches[pass].signature->parameters;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
-      note(parameters[i], nullptr, traits.parameters.at(i));
+      note(as_pointer_if_object(parameters[i], traits.parameters.at(i)), nullptr,
+           traits.parameters.at(i));
     }
     for (const Variable& variable : program.variables) {
       const auto use = traits.variables.find(variable.symbol);

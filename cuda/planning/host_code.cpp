@@ -49,6 +49,15 @@ std::string host_code(const Launch& launch, const Signature& kernel, const Launc
                       {launch.kernel, "cudaFuncAttributeMaxDynamicSharedMemorySize", "shared"}) +
             "\n";
   }
+  if (launch.is_cooperative) {
+    std::string addresses;
+    for (const std::string& name : names_of(kernel.parameters))
+      addresses += (addresses.empty() ? "&" : ", &") + name;
+    return fmt::format("{}void* arguments[] = {{{}}};\n{}\n", text, addresses,
+                       call_text("cudaLaunchCooperativeKernel",
+                                 {"(void*)" + launch.kernel, "grid", "block", "arguments",
+                                  lines.shared_bytes ? "shared" : "0"}));
+  }
   const char* shape = lines.shared_bytes ? "<<<grid, block, shared>>>" : "<<<grid, block>>>";
   return text + call_text(launch.kernel + shape, names_of(kernel.parameters)) + "\n";
 }

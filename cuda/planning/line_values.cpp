@@ -10,7 +10,9 @@ namespace {
 
 constexpr const char* buffer_words =
     "use [result] [picture, mirrored, transposed, random, zeros, ones, ramp, values 1 2 1, "
-    "file a.npy or scratch] [gray, rgb or rgba], then [count] or [rows][columns]";
+    "file a.npy or scratch] [gray, rgb or rgba], then [count] or [rows][columns], and for a "
+    "texture "
+    "[linear] [normalized] [clamp, border, wrap or mirror]";
 
 /// The first word of `text`, which then loses it.
 std::string_view take_word(std::string_view& text) {
@@ -53,6 +55,25 @@ void read_data(std::string_view& text, BufferValue& buffer) {
   if (buffer.values.empty()) throw LineError("values takes numbers, as in \"values 1 2 1\"");
 }
 
+constexpr std::array address_mode_names{"wrap", "clamp", "mirror", "border"};
+
+/// False where `word` is none of a texture's.
+bool read_texture_mode(const std::string& word, BufferValue& buffer) {
+  TextureModes modes = buffer.texture_modes.value_or(clamping_modes);
+  if (const auto* found = std::ranges::find(address_mode_names, word);
+      found != address_mode_names.end()) {
+    modes.address.fill(static_cast<AddressMode>(found - address_mode_names.begin()));
+  } else if (word == "linear") {
+    modes.filters = true;
+  } else if (word == "normalized") {
+    modes.normalized_coordinates = true;
+  } else {
+    return false;
+  }
+  buffer.texture_modes = modes;
+  return true;
+}
+
 BufferValue read_buffer(std::string_view text) {
   BufferValue buffer;
   while (!text.empty()) {
@@ -74,7 +95,7 @@ BufferValue read_buffer(std::string_view text) {
       read_data(text, buffer);
     } else if (form != Form::None && buffer.form == Form::None) {
       buffer.form = form;
-    } else {
+    } else if (!read_texture_mode(lower_case(word), buffer)) {
       throw LineError("\"" + word + "\" is not allowed here; " + buffer_words);
     }
   }
@@ -190,6 +211,11 @@ std::string to_text(const BufferValue& value) {
   std::string extent;
   for (const Expression& side : value.extent) extent += "[" + side.text() + "]";
   add(extent);
+  if (const auto& modes = value.texture_modes) {
+    add(modes->filters ? "linear" : "");
+    add(modes->normalized_coordinates ? "normalized" : "");
+    add(address_mode_names.at(static_cast<std::size_t>(modes->address[0])));
+  }
   return text;
 }
 

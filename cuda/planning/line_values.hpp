@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "core/geometry.hpp"
+#include "core/texture_modes.hpp"
 #include "planning/expression.hpp"
 
 namespace wg {
@@ -44,6 +45,9 @@ constexpr int channels_of(Form form) {
   return form == Form::Rgba ? 4 : form == Form::Rgb ? 3 : 1;
 }
 
+/// How a texture is read where its line does not say.
+constexpr TextureModes clamping_modes{{AddressMode::Clamp, AddressMode::Clamp, AddressMode::Clamp}};
+
 /// "result zeros [256]", "picture rgb".
 struct BufferValue {
   bool is_result = false;
@@ -51,7 +55,8 @@ struct BufferValue {
   std::vector<Expression> values;
   std::string file;
   Form form = Form::None;
-  std::vector<Expression> extent;  ///< none, a count, or rows and columns
+  std::vector<Expression> extent;             ///< none, a count, or rows and columns
+  std::optional<TextureModes> texture_modes;  ///< "linear normalized wrap"
 };
 
 /// "32x8", "TILE, TILE fixed".

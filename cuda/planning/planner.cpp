@@ -114,6 +114,8 @@ std::string refusal_of(const KernelPlan& plan, const Draft& draft) {
         host_code_opts_in(plan.program(pass), kernel)) {
       why = refusal(launch, kernel.resources, bound, &card);
     }
+    if (why.empty() && launch.is_cooperative)
+      why = cooperative_refusal(launch, kernel.resources, card);
     if (!why.empty()) return why;
   }
   return {};
@@ -126,7 +128,8 @@ void guess_forms(Draft& draft, const std::stop_token& stop) {
     const auto line = draft.directives.args.find(parameter.name);
     const Scalar scalar = parameter.type.scalar;
     if (line == draft.directives.args.end() || !parameter.is_pointer || variable != nullptr ||
-        parameter.type.channels != 1 || (scalar != Scalar::U8 && scalar != Scalar::I8)) {
+        use.object || parameter.type.channels != 1 ||
+        (scalar != Scalar::U8 && scalar != Scalar::I8)) {
       continue;
     }
     auto* said = std::get_if<BufferValue>(&line->second.value);

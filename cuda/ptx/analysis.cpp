@@ -4,6 +4,7 @@
 
 #include "ptx/data_flow.hpp"
 #include "ptx/kernel_cache.hpp"
+#include "ptx/object_use.hpp"
 #include "ptx/statements.hpp"
 
 namespace wg::ptx {
@@ -31,6 +32,21 @@ void note_indices_read(const Instruction& instruction, KernelTraits& traits) {
       if (operand.name == std::string("%tid.") + letter) traits.reads_thread_index[axis] = true;
     }
   }
+}
+
+/// Where `grid.sync()` is called. It finds the driver's workspace in a special register, and
+/// arrives there with an atomic.
+std::set<Place> grid_syncs_in(const KernelCode& code) {
+  bool finds_workspace = false;
+  std::set<Place> arrivals;
+  for (const Operation& operation : code.operations) {
+    const Instruction& instruction = *operation.instruction;
+    if (operation.is("atom") && instruction.has("release") && instruction.has("gpu"))
+      arrivals.insert(instruction.place);
+    for (const Operand& operand : instruction.operands)
+      finds_workspace |= operand.name.starts_with("%envreg");
+  }
+  return finds_workspace ? arrivals : std::set<Place>();
 }
 
 bool depends_on_global_data(const KernelCode& code) {
@@ -75,18 +91,24 @@ KernelTraits work_out_traits(const ProgramPtr& program, const Signature& kernel)
   for (std::size_t index = 0; index < code.objects.size(); ++index) {
     const MemoryObject& object = code.objects[index];
     if (object.parameter >= 0) {
-      if (object.parameter < std::ssize(kernel.parameters) &&
-          kernel.parameters[object.parameter].is_pointer) {
-        traits.parameters[object.parameter] = uses[index];
-      }
+      if (object.parameter >= std::ssize(kernel.parameters)) continue;
+      const Parameter& parameter = kernel.parameters[object.parameter];
+      Use use = uses[index];
+      use.object = object_use(code, static_cast<int>(index), parameter);
+      if (parameter.is_pointer || use.object) traits.parameters[object.parameter] = use;
     } else if (object.is_named && object.space == Space::Shared) {
       traits.uses_dynamic_shared = traits.uses_dynamic_shared || object.storage->is_extern;
     } else if (object.is_named && object.space < Space::Local) {
       traits.variables[object.storage->name] = uses[index];
     }
   }
-  for (const Operation& operation : code.operations)
-    note_indices_read(*operation.instruction, traits);
+  const std::set<Place> grid_syncs = grid_syncs_in(code);
+  traits.syncs_grid = !grid_syncs.empty();
+  for (const Operation& operation : code.operations) {
+    // grid.sync() reads every index, which says nothing of the kernel's shape.
+    if (!grid_syncs.contains(operation.instruction->place))
+      note_indices_read(*operation.instruction, traits);
+  }
   traits.is_data_dependent = depends_on_global_data(code);
   traits.selects = selects_in(code, program->files);
   return traits;

@@ -3,15 +3,24 @@
 
 #include <array>
 
+#include "core/texture_modes.hpp"
 #include "ptx/module.hpp"
 
 namespace wg::ptx {
+
+/// What a kernel takes a texture or surface object for.
+struct ObjectUse {
+  TextureArgument::Kind kind = TextureArgument::Kind::Texture;
+  ElementType element;      ///< as far as the instructions tell; it has no name
+  bool has_slices = false;  ///< it is 3D, layered or a cubemap
+};
 
 /// What a kernel may do through one pointer or to one variable.
 struct Use {
   bool loads = false;
   bool stores = false;
   bool atomics = false;
+  std::optional<ObjectUse> object;  ///< for a parameter that is a texture or surface object
 };
 
 struct KernelTraits {
@@ -21,6 +30,7 @@ struct KernelTraits {
   std::array<bool, 3> reads_block_index{};
   std::array<bool, 3> reads_thread_index{};
   bool uses_dynamic_shared = false;
+  bool syncs_grid = false;  ///< with `grid.sync()`
   /// Some address or branch depends on what is loaded from global memory, so counts need the
   /// results of earlier launches.
   bool is_data_dependent = false;

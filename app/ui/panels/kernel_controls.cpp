@@ -34,8 +34,10 @@ void draw_buffer_choices(BufferValue buffer, std::string& value) {
   for (const Data data : {Data::Picture, Data::Mirrored, Data::Transposed, Data::Random,
                           Data::Zeros, Data::Ones, Data::Ramp, Data::Scratch}) {
     choice(data_names.at(static_cast<std::size_t>(data)), buffer.data == data,
-           "What it holds at the launch",
-           [&] { buffer = {buffer.is_result, data, {}, {}, buffer.form, buffer.extent}; });
+           "What it holds at the launch", [&] {
+             buffer = {buffer.is_result,    data, {}, {}, buffer.form, buffer.extent,
+                       buffer.texture_modes};
+           });
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "emulator/run/launch_state.hpp"
+#include "emulator/texture.hpp"
 
 namespace wg {
 namespace {
@@ -11,6 +12,14 @@ using emu::Area;
 
 /// Of the registers of one block.
 constexpr std::int64_t max_block_frame_bytes = std::int64_t{512} << 20;
+
+/// Returns the texture or surface object.
+std::uint64_t stored_object(DeviceMemory& memory, const TextureDescriptor& descriptor) {
+  Allocation* object = memory.allocate(sizeof descriptor, MemoryKind::Device);
+  if (object == nullptr) throw std::bad_alloc();
+  std::memcpy(object->bytes.data(), &descriptor, sizeof descriptor);
+  return object->address;
+}
 
 std::vector<std::byte> argument_bytes(const emu::LaunchState& state, const Argument& argument,
                                       const ptx::Storage& parameter) {
@@ -21,9 +30,13 @@ std::vector<std::byte> argument_bytes(const emu::LaunchState& state, const Argum
     const Allocation* variable =
         symbol.empty() ? nullptr
                        : memory.variable(state.plan->programs[state.launch().program], symbol);
-    const std::uint64_t pointer =
+    std::uint64_t pointer =
         (variable != nullptr ? *variable : memory.buffer_allocation(argument.buffer)).address +
         argument.offset;
+    if (argument.texture) {
+      pointer = stored_object(
+          memory, descriptor_of(state.plan->buffers[argument.buffer], *argument.texture, pointer));
+    }
     bytes.resize(sizeof pointer);
     std::memcpy(bytes.data(), &pointer, sizeof pointer);
   }
