@@ -69,6 +69,13 @@ int gettimeofday(timeval* time, void* zone) noexcept {
   return original(time, zone);
 }
 
+double omp_get_wtime() noexcept {
+  wg::note_clock_read(__builtin_return_address(0));
+  timespec time{};
+  wg::read_system_clock(CLOCK_MONOTONIC, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
 clock_t clock() noexcept {
   static auto* const original = wg::hidden_function<clock_t()>("clock");
   wg::note_clock_read(__builtin_return_address(0));

@@ -101,7 +101,19 @@ int Server::result_of(const CallTable::Entry* entry, std::string_view arguments)
   } catch (const CallError& error) {
     if (!error.cause.empty()) device_.report.add_fault(finding_of(error, device_.call));
     return error.code;
+  } catch (const std::bad_alloc&) {
+    return give_up("this computer has too little free memory to go on. Use a smaller input.");
+  } catch (const LinkClosed&) {
+    throw;
+  } catch (const std::exception& error) {
+    return give_up(fmt::format("warpglass could not carry out this call: {}", error.what()));
   }
+}
+
+int Server::give_up(std::string why) {
+  device_.report.add_fault(finding_at(FindingKind::Error, *device_.call.site, std::move(why)));
+  device_.stop.request_stop();
+  return cudaErrorUnknown;
 }
 
 void Server::handle_call() {

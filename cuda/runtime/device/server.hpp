@@ -24,6 +24,8 @@ class Server {
   void handle_call();
   const CallSite& site_of(const CallHeader& header, std::string call, std::string file);
   int result_of(const CallTable::Entry* entry, std::string_view arguments);
+  /// Reports that, and stops the program.
+  int give_up(std::string why);
 
   Device& device_;
   Link& link_;
