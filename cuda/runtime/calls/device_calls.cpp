@@ -99,6 +99,7 @@ void add_device_calls(CallTable& table) {
               device.host.write(value, limit_of(device, limit));
             });
   // These settings change only a card's speed, and the estimates leave them out.
+  table.add("cudaCtxResetPersistingL2Cache", Unlisted, [](Device&) {});
   table.add("cudaSetDeviceFlags", Unlisted, [](Device& device, unsigned flags) {
     device.state<DeviceSettings>().flags = flags | cudaDeviceMapHost;
   });

@@ -130,6 +130,9 @@ void add_stream_calls(CallTable& table) {
         device.host.write(
             flags, device.stream(handle).is_blocking ? cudaStreamDefault : cudaStreamNonBlocking);
       });
+  // Each attribute is a hint about speed, such as which data to keep in L2.
+  table.add("cudaStreamSetAttribute", Unlisted,
+            [](Device& device, Address handle) { device.stream(handle); });
   table.add("cudaStreamSynchronize", Listed, wait_for_stream);
   table.add("cudaStreamQuery", Listed, wait_for_stream);
   table.add("cudaStreamWaitEvent", Listed, wait_in_stream);

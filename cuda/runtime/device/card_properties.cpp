@@ -131,6 +131,10 @@ std::optional<int> attribute_of(const Card& card, int attribute) {
       return memory_of(card).bus_bits;
     case cudaDevAttrL2CacheSize:
       return card.l2_bytes;
+    case cudaDevAttrMaxPersistingL2CacheSize:
+      return card.major >= 8 ? card.l2_bytes / 8 * 5 : 0;
+    case cudaDevAttrMaxAccessPolicyWindowSize:
+      return card.major >= 8 ? 128 << 20 : 0;
     case cudaDevAttrMaxThreadsPerMultiProcessor:
       return card.threads_an_sm;
     case cudaDevAttrMaxBlocksPerMultiprocessor:
@@ -203,6 +207,8 @@ cudaDeviceProp properties_of(const Card& card) {
   about.asyncEngineCount = value(cudaDevAttrAsyncEngineCount);
   about.unifiedAddressing = value(cudaDevAttrUnifiedAddressing);
   about.memoryBusWidth = value(cudaDevAttrGlobalMemoryBusWidth);
+  about.persistingL2CacheMaxSize = value(cudaDevAttrMaxPersistingL2CacheSize);
+  about.accessPolicyMaxWindowSize = value(cudaDevAttrMaxAccessPolicyWindowSize);
   about.l2CacheSize = value(cudaDevAttrL2CacheSize);
   about.maxThreadsPerMultiProcessor = value(cudaDevAttrMaxThreadsPerMultiProcessor);
   about.streamPrioritiesSupported = value(cudaDevAttrStreamPrioritiesSupported);

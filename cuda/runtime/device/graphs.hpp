@@ -19,7 +19,7 @@ struct Work {
 struct GraphNode {
   Work work;
   std::size_t branch = 0;          ///< which of the capturing streams it was given to
-  std::vector<std::size_t> after;  ///< earlier nodes
+  std::vector<std::size_t> after;  ///< the nodes that it waits for
 };
 
 using Graph = std::vector<GraphNode>;
@@ -27,6 +27,7 @@ using Graph = std::vector<GraphNode>;
 /// A graph that is ready to launch, with a stream for each branch.
 struct ReadyGraph {
   Graph nodes;
+  std::vector<std::size_t> order;  ///< in which the nodes can run
   std::vector<Address> branches;
   Moment end;  ///< of its latest launch, which the next one waits for
 };

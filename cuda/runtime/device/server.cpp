@@ -19,7 +19,6 @@ std::string why_lacking(const std::string& call) {
     return "It is for several GPUs, and the emulator is one.";
   if (has("Graphics"))
     return "It shares memory with a graphics library, which the emulator cannot.";
-  if (has("Graph")) return "The emulator runs only graphs that are captured from streams.";
   return "The emulator lacks it, though it may work on a GPU.";
 }
 
