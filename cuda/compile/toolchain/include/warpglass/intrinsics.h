@@ -14,6 +14,14 @@ extern "C" __device__ inline unsigned short __usAtomicCAS(unsigned short* place,
 }
 #endif
 
+// clang declares these two, and never defines them.
+static __device__ inline double nan(const char*) {
+  return __builtin_nan("");
+}
+static __device__ inline float nanf(const char*) {
+  return __builtin_nanf("");
+}
+
 // The warp functions of before CUDA 9, which took no mask. They act on the lanes that are active.
 // Each is a template, so that a program's own overload for `double` is preferred.
 #define __WARPGLASS_OLD_SHUFFLE(name)                                                           \
