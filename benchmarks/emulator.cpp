@@ -3,6 +3,7 @@
 
 #include <ctime>
 
+#include "observers/check.hpp"
 #include "observers/counter.hpp"
 #include "platform/child.hpp"
 #include "support/plans.hpp"
@@ -40,6 +41,17 @@ void measure(const char* title, const Plan& plan) {
              ns_per_thread(Counter(launch)), first_block_ns / 1000);
 }
 
+/// What a program pays for each of its launches, beside its threads' own work.
+void measure_checked_launch(const Plan& plan) {
+  constexpr int launches = 200;
+  DeviceMemory memory(plan);
+  const double ns = best_ns([&] {
+    for (int i = 0; i < launches; ++i) check_launch(PreparedLaunch(plan, 0, memory));
+  });
+  fmt::print("A checked launch of {} threads takes {:.1f} µs.\n", plan.launches[0].block.count(),
+             ns / launches / 1000);
+}
+
 }  // namespace
 }  // namespace wg
 
@@ -54,6 +66,8 @@ int main(int argc, char** argv) try {
   const Params window{{{"kernel-size", 31}}};
   measure("31x31 shared tile, 16x16",
           plan_of(file_of_variant("log", "shared-tile"), Extent{320, 192}, Dim3{16, 16}, window));
+  for (const int rows : {2, 16})
+    measure_checked_launch(plan_of(gray, Extent{16, rows}, Dim3{16, rows}));
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 1;

@@ -30,6 +30,7 @@ enum class Area : std::uint8_t {
   Local,     ///< in `Code::local`
   Param,     ///< in the kernel's parameters
   Function,  ///< in the module's functions
+  Grid,      ///< the driver's workspace for `grid.sync()`
 };
 
 constexpr int area_count = 16;

@@ -63,8 +63,12 @@ struct Segment {
     Return,
     Exit,
     Trap,
-    Print,     ///< as a call
-    Assert,    ///< as a call
+    Print,   ///< as a call
+    Assert,  ///< as a call
+    Malloc,  ///< as a call
+    Free,    ///< as a call
+    /// Inputs: its number, its count of threads, and with a `reduction` a predicate.
+    NamedBarrier,
     Barrier,   ///< with a `reduction`: a predicate in, the result out
     WarpSync,  ///< inputs: the mask and up to three operands; outputs: a value and a predicate
   };
@@ -84,6 +88,7 @@ struct Segment {
   int callee = 0;  ///< in `Code::routines`
   Collective collective = nullptr;
   Reduction reduction = Reduction::None;
+  bool only_arrives = false;  ///< at a named barrier, and does not wait there
 
   /// Null for the empty segment at a function's end.
   const ptx::Instruction* last() const {
@@ -99,7 +104,8 @@ struct Routine {
   std::vector<Slot> results;
   int max_levels = 1;  ///< of calls to it that a thread may be in
   bool is_recursive = false;
-  Slot level = 0;                                ///< how many it is in already, where recursive
+  std::int64_t stack_bytes = 0;  ///< the least that a card needs for one recursive call
+  Slot level = 0;                ///< how many it is in already, where recursive
   std::vector<std::pair<Slot, bool>> registers;  ///< to save, each with whether it is wide
 };
 
@@ -154,6 +160,7 @@ struct Code {
 
   bool calls_pointers = false;
   bool syncs_grid = false;
+  bool uses_heap = false;
 };
 
 /// Decoded once for as long as the module lives. Safe on any thread. Throws `Unsupported`.

@@ -57,6 +57,8 @@ class PreparedLaunch {
 struct BlockRunResult {
   bool completed = false;         ///< or else a fault ended it, or it was asked to stop
   std::int64_t instructions = 0;  ///< one for each that a warp ran
+  /// It was given up, since it waits for another block, which does not run beside it.
+  bool waits_for_others = false;
 };
 
 /// The registers and the shared and local memory of one block at a time, for one thread.
@@ -66,7 +68,7 @@ class BlockRunner {
   ~BlockRunner();
 
   /// The same memory gives the same events in the same order. It notices `stop` within
-  /// a millisecond or so.
+  /// a millisecond or so. The block runs alone, so it passes `grid.sync()` at once.
   BlockRunResult run(Index3 block, Observer& observer, const std::stop_token& stop = {});
 
  private:
@@ -80,8 +82,9 @@ struct LaunchOptions {
   std::function<void(double)> progress;
 };
 
-/// Runs every block, on one thread for each observer; with one, in order. A fault that ends
-/// a block ends the launch. True if all blocks completed. An observer's exception passes through.
+/// Runs every block, on one thread for each observer; with one, they start in order. A kernel that
+/// uses `grid.sync()` or the heap runs on one. A fault that ends a block ends the launch. True if
+/// all blocks completed. An observer's exception passes through.
 bool run_launch(const PreparedLaunch& launch, std::span<Observer* const> observers,
                 const LaunchOptions& options = {});
 

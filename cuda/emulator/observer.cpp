@@ -50,6 +50,10 @@ void ObserverList::on_named_release(int barrier) {
   tell(Syncs, [&](Observer& one) { one.on_named_release(barrier); });
 }
 
+void ObserverList::on_grid_release() {
+  tell(Syncs, [](Observer& one) { one.on_grid_release(); });
+}
+
 void ObserverList::on_warp_sync(const WarpSync& sync) {
   tell(Syncs, [&](Observer& one) { one.on_warp_sync(sync); });
 }

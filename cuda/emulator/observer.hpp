@@ -76,18 +76,20 @@ struct Stretch {
 std::size_t instructions_on_first_line(std::span<const ptx::Instruction> instructions);
 
 /// Something that a kernel must not do. After a bad access the run goes on: those lanes load zeros
-/// and store nothing. Every other kind ends the block. So does an access in a program's launch that
-/// `is_illegal_address`.
+/// and store nothing. `Stack` and the kinds after it end the block, and so does an access in
+/// a program's launch that `is_illegal_address`.
 struct RunFault {
   enum class Kind : std::uint8_t {
     OutOfBounds,  ///< also a null or wild pointer, for which `region` is null
     Misaligned,
-    Texture,  ///< a bad access to a texture or a surface; `text` says what the thread did
+    Texture,      ///< a bad access to a texture or a surface; `text` says what the thread did
     HostPointer,  ///< an access to ordinary host memory
     Freed,        ///< an access to a freed allocation, which is `region`
+    PastRow,      ///< a column outside its row; `address` has the row's length in bytes
+    LongPrintf,   ///< with more arguments than a card takes
     BadFree,      ///< `free()` of what `malloc()` did not return, or for a second time
     BadShuffle,   ///< with a width that is no power of two
-    Stack,        ///< calls nest too deeply
+    Stack,        ///< recursion needs more than the stack has
     Assert,
     Trap,
     Endless,   ///< past the block's budget of instructions
@@ -135,6 +137,8 @@ class Observer {
   virtual void on_release() {}
   /// As many threads as a named barrier waits for have come, and those that wait go on.
   virtual void on_named_release(int /*barrier*/) {}
+  /// Every block has come to `grid.sync()`. All are paused, and will now go on.
+  virtual void on_grid_release() {}
   virtual void on_warp_sync(const WarpSync& /*sync*/) {}
   virtual void on_exit(int /*warp*/, LaneMask /*lanes*/) {}
   virtual void on_stretch(const Stretch& /*stretch*/) {}
@@ -162,6 +166,7 @@ class ObserverList final : public Observer {
   void on_arrival(const Arrival& arrival) override;
   void on_release() override;
   void on_named_release(int barrier) override;
+  void on_grid_release() override;
   void on_warp_sync(const WarpSync& sync) override;
   void on_exit(int warp, LaneMask lanes) override;
   /// Where one wants `Lines`, those that want `Stretches` hear the same short ones.

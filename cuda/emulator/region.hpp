@@ -16,6 +16,7 @@ struct Region {
   int buffer = -1;  ///< in `Plan::buffers`, where it is one
   /// Shared: where it starts in the block's shared memory, which decides its banks.
   std::uint32_t start = 0;
+  bool is_reserved = false;  ///< shared memory that the driver clears, for cooperative groups
   Allocation* allocation = nullptr;  ///< null for shared, local and parameter memory
 };
 

@@ -30,7 +30,7 @@ class ZeroedBytes {
 
   void clear() {
     if (lines_.empty()) {
-      *this = ZeroedBytes(size_, 0);
+      pages_.clear();
     } else {
       std::memset(data_, 0, size_);
     }

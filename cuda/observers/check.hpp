@@ -70,6 +70,7 @@ class RunLog final : public Observer {
   bool printed_too_much() const;
 
   void on_block_start(Index3 block) override;
+  void on_block_resume(Index3 block) override { on_block_start(block); }
   void on_fault(const RunFault& fault) override;
   void on_print(std::string_view text) override;
 

@@ -35,7 +35,8 @@ Counter::Counter(const PreparedLaunch& launch)
       warps_(divide_up(block_threads_, warp_size)),
       warp_branches_(branches_.size() * warps_.size()) {}
 
-void Counter::on_block_start(Index3 /*block*/) {
+void Counter::on_block_start(Index3 block) {
+  block_ = block;
   std::ranges::fill(warps_, WarpCounts{});
   std::ranges::fill(warp_branches_, WarpBranch{});
 }

@@ -3,6 +3,7 @@
 #include "emulator/emulator.hpp"
 #include "model/cost_cache.hpp"
 #include "observers/counts.hpp"
+#include "observers/paused_blocks.hpp"
 
 namespace wg {
 
@@ -36,6 +37,10 @@ class Counter final : public Observer {
   void on_access(const Access& access) override;
   void on_branch(const Branch& branch) override;
   void on_block_end() override;
+  void on_block_pause() override { paused_.put(block_, warps_, warp_branches_); }
+  void on_block_resume(Index3 block) override {
+    paused_.take(block_ = block, warps_, warp_branches_);
+  }
 
  private:
   struct AccessTally {
@@ -64,6 +69,8 @@ class Counter final : public Observer {
   std::vector<SiteCounts> branches_;
   std::vector<WarpCounts> warps_;
   std::vector<WarpBranch> warp_branches_;  ///< by place, then warp
+  Index3 block_;
+  PausedBlocks<std::vector<WarpCounts>, std::vector<WarpBranch>> paused_;
   CostCache costs_;
 };
 

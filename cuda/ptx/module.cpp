@@ -1,7 +1,9 @@
 #include "ptx/module.hpp"
 
 #include <mutex>
+#include <span>
 
+#include "ptx/array_bounds.hpp"
 #include "ptx/declarations.hpp"
 
 namespace wg::ptx {
@@ -107,7 +109,11 @@ std::shared_ptr<const Module> module_of(const ProgramPtr& program) {
     const std::scoped_lock lock(mutex);
     if (const auto known = modules.find(program); known != modules.end()) return known->second;
   }
-  auto module = std::make_shared<const Module>(parse(program->ptx, program->files));
+  auto module = std::make_shared<Module>(parse(program->ptx, program->files));
+  for (Function& function : program->as_written ? module->functions : std::span<Function>()) {
+    split_local_depot(function);
+    note_rows(function);
+  }
   const std::scoped_lock lock(mutex);
   std::erase_if(modules, [](const auto& entry) { return entry.first.expired(); });
   return modules.emplace(program, std::move(module)).first->second;

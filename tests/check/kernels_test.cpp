@@ -45,6 +45,14 @@ TEST(Check, FollowsCooperativeGroups) {
   expect_marks("groups.cu", 3);
 }
 
+TEST(Check, FollowsFencesCopiesAndNamedBarriers) {
+  expect_marks("ordering.cu", 20);
+}
+
+TEST(Check, KnowsRowsLocalArraysAndUnsetBits) {
+  expect_marks("arrays.cu", 12);
+}
+
 TEST(Check, AdvisesOnSlowKernelsOnly) {
   expect_marks("advice.cu", 14, true);
 }
@@ -83,7 +91,7 @@ TEST(Check, NamesEachFaultOfTheTableAndPassesItsTwin) {
                                  [](const Finding& each) { return kind_name(each.kind); }),
               0);
   }
-  EXPECT_EQ(rows, 11);
+  EXPECT_EQ(rows, 21);
 }
 
 TEST(Check, PassesTheSoundKernels) {

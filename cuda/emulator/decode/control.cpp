@@ -28,6 +28,18 @@ std::vector<Value> words_of_list(Decoder& in, const ptx::Operand& list) {
   return words;
 }
 
+/// `malloc`, `free`, `new` and `delete`, unless the program defines its own.
+std::optional<End> heap_call(const Decoder& in, const ptx::Operand& callee) {
+  const std::string& name = callee.name;
+  if (in.symbols.find(in.build.routine, name) != nullptr) return {};
+  if (name == "malloc" || name.starts_with("__nv_aligned_device_malloc") ||
+      name.starts_with("_Znwm") || name.starts_with("_Znam")) {
+    return End::Malloc;
+  }
+  if (name == "free" || name.starts_with("_ZdlPv") || name.starts_with("_ZdaPv")) return End::Free;
+  return {};
+}
+
 void decode_call(Decoder& in) {
   in.take("uni");
   Segment& segment = end_with(in, End::Call);
@@ -50,6 +62,10 @@ void decode_call(Decoder& in) {
     segment.end = End::Print;
   } else if (callee.name == "__assertfail" && !segment.inputs.empty()) {
     segment.end = End::Assert;
+  } else if (const std::optional<End> end = heap_call(in, callee)) {
+    if (segment.inputs.empty()) throw UnknownForm{};
+    segment.end = *end;
+    in.build.code.uses_heap = true;
   } else {
     const std::optional<Address> address = in.symbol(callee).address;
     const std::map<std::uint32_t, int>& routines = in.build.code.routine_of_function;
@@ -99,15 +115,22 @@ void decode_barrier(Decoder& in) {
     return in.ignore({"arrive", "release", "acquire", "relaxed"});
   }
   const bool reduces = in.take("red");
-  if (in.operand_count() != (reduces ? 3U : 1U) || !(reduces || in.take("sync")))
-    throw UnknownForm{};
-  Segment& segment = end_with(in, End::Barrier);
+  const bool only_arrives = in.take("arrive");
+  const std::size_t number = reduces ? 1 : 0;
+  const bool has_count = in.operand_count() == (reduces ? 4U : 2U);
+  if (!(reduces || (only_arrives && has_count) || in.take("sync"))) throw UnknownForm{};
+  Segment& segment = end_with(in, has_count ? End::NamedBarrier : End::Barrier);
+  segment.only_arrives = only_arrives;
+  if (has_count) {
+    segment.inputs = {in.build.pin(in.read(number, type_u32)),
+                      in.build.pin(in.read(number + 1, type_u32))};
+  }
   if (!reduces) return;
   in.take_type();
   using enum Segment::Reduction;
   segment.reduction = in.take("popc") ? Count : in.take("and") ? All : Any;
   in.take("or");
-  segment.inputs = {in.build.pin(in.read(2, type_predicate))};
+  segment.inputs.push_back(in.build.pin(in.read(in.operand_count() - 1, type_predicate)));
   segment.outputs = {in.build.pin(in.target(in.operand(0)))};
 }
 

@@ -15,7 +15,7 @@ void ignore_hints(Decoder& in) {
 }
 
 const ptx::Operand& base_of(const ptx::Operand& address) {
-  if (address.kind != ptx::Operand::Kind::Address || address.parts.size() != 1) throw UnknownForm{};
+  if (address.kind != ptx::Operand::Kind::Address || address.parts.empty()) throw UnknownForm{};
   return address.parts[0];
 }
 
@@ -110,10 +110,6 @@ void decode_store(Decoder& in) {
 }
 
 void decode_atomic(Decoder& in, bool returns) {
-  if (in.symbols.uses_grid_workspace() && in.instruction().has("gpu") &&
-      in.instruction().has("release")) {
-    throw Unsupported(in.instruction().place, "grid-wide synchronisation (grid.sync)");
-  }
   Transfer atomic = start_transfer(in);
   const std::string_view name =
       in.take_one_of({"add", "min", "max", "and", "or", "xor", "exch", "cas", "inc", "dec"});
@@ -137,9 +133,10 @@ void decode_atomic(Decoder& in, bool returns) {
     in.write(elements_of(in, 0, op)[k], olds[k], type_u64);
 }
 
-/// The copy is made at once, so there is never anything to wait for.
+/// The copy is made at once. A missing wait is for the check to find.
 void decode_async_copy(Decoder& in) {
   if (!in.take("async")) throw UnknownForm{};
+  if (in.take("mbarrier")) return decode_copy_arrival(in);
   if (!in.take_one_of({"commit_group", "wait_group", "wait_all"}).empty()) return;
   const bool has_policy = in.take("L2::cache_hint");
   ignore_hints(in);
@@ -190,6 +187,15 @@ void add_address(Decoder& in, const ptx::Operand& address, Transfer& transfer) {
   op.is_guarded = in.guard().has_value();
   const Value pointer = in.read(base, op.in_shared_space ? type_u32 : type_u64);
   transfer.inputs = {pointer, in.guard().value_or(pointer)};
+  if (address.parts.size() == 1) return;
+  // `ptx::note_rows` has added the start and the length of the row that it must stay in.
+  if (address.parts.size() != 3 || op.in_shared_space) throw UnknownForm{};
+  Op check = op;
+  check.run = check_row;
+  in.build.emit(check,
+                std::array{pointer, transfer.inputs[1], in.read(address.parts[1], type_u64),
+                           in.read(address.parts[2], type_u64)},
+                0, false);
 }
 
 void spill_parameters(Decoder& in) {
@@ -215,6 +221,8 @@ bool decode_access(Decoder& in) {
     decode_atomic(in, opcode == "atom");
   } else if (opcode == "cp") {
     decode_async_copy(in);
+  } else if (opcode == "mbarrier") {
+    decode_async_barrier(in);
   } else if (opcode == "membar" || opcode == "fence") {
     in.take_rest();
     in.build.emit({run_fence}, {}, 0, false, 8);

@@ -105,6 +105,8 @@ Value read_special(Decoder& in, const std::string& name) {
   if (name.starts_with(reserved_shared_prefix)) {
     return build.constant(in.symbols.reserved_shared().shared_bits(build.code.shared_shift));
   }
+  // The first of these holds the upper half of the workspace's address, and the second the lower.
+  if (name == "%envreg1") return build.constant(Address{Area::Grid}.bits() >> 32);
   if (name.starts_with("%envreg")) return build.constant(0);
   throw Unsupported(in.instruction().place, "the register " + name);
 }

@@ -4,9 +4,6 @@ namespace wg::emu {
 namespace {
 
 std::string lacking_function(const std::string& name) {
-  if (name == "malloc" || name == "free" || name.starts_with("__nv_aligned_device_malloc")) {
-    return "malloc, free, new and delete in a kernel";
-  }
   if (name.starts_with("cudaCG")) return "grid-wide synchronisation (grid.sync)";
   if (name.starts_with("cuda") || name.starts_with("__cudaCDP")) {
     return "launches and CUDA calls from a kernel (dynamic parallelism)";
@@ -20,15 +17,14 @@ std::string lacking_feature(const ptx::Instruction& instruction) {
   constexpr const char* textures = "this use of a texture or a surface";
   constexpr const char* tensor_cores = "this type or shape on the tensor cores";
   constexpr const char* clusters = "thread block clusters";
-  constexpr const char* named_barriers = "named barriers for a part of a block";
-  constexpr const char* async_barriers = "asynchronous barriers (cuda::barrier)";
+  constexpr const char* async_barriers = "barriers that count the bytes of bulk copies";
   static const std::map<std::string_view, const char*> features{
-      {"tex", textures},           {"tld4", textures},          {"txq", textures},
-      {"suld", textures},          {"sust", textures},          {"sured", textures},
-      {"suq", textures},           {"wmma", tensor_cores},      {"mma", tensor_cores},
-      {"wgmma", tensor_cores},     {"ldmatrix", tensor_cores},  {"stmatrix", tensor_cores},
-      {"movmatrix", tensor_cores}, {"mapa", clusters},          {"getctarank", clusters},
-      {"bar", named_barriers},     {"barrier", named_barriers}, {"mbarrier", async_barriers}};
+      {"tex", textures},           {"tld4", textures},         {"txq", textures},
+      {"suld", textures},          {"sust", textures},         {"sured", textures},
+      {"suq", textures},           {"wmma", tensor_cores},     {"mma", tensor_cores},
+      {"wgmma", tensor_cores},     {"ldmatrix", tensor_cores}, {"stmatrix", tensor_cores},
+      {"movmatrix", tensor_cores}, {"mapa", clusters},         {"getctarank", clusters},
+      {"mbarrier", async_barriers}};
   if (const auto known = features.find(instruction.opcode); known != features.end())
     return known->second;
   if (instruction.has("mbarrier")) return async_barriers;

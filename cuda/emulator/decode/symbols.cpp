@@ -49,9 +49,13 @@ Symbols::Symbols(const ptx::Module& module, const ptx::Function& kernel, Code& c
   }
 
   code.routines.push_back({.function = &kernel});
-  for (int routine = 0; routine < std::ssize(code.routines); ++routine) visit(routine);
-  code.calls_pointers = !calling_pointers_.empty();
-  code.syncs_grid = uses_grid_workspace_;
+  for (int routine = 0; routine < std::ssize(code.routines); ++routine) {
+    visit(routine);
+    if (calling_pointers_.empty() || code.calls_pointers) continue;
+    code.calls_pointers = true;
+    reach_addressed_functions();
+  }
+  code.syncs_grid = uses_grid_workspace_ && waits_across_blocks_;
   find_recursion();
   place_shared();
   for (int routine = 0; routine < std::ssize(code.routines); ++routine) place_local(routine);
@@ -75,6 +79,7 @@ void Symbols::visit(int routine) {
     locals[function.parameters[i].name].address = {Area::Param, i};
   }
   for (const ptx::Instruction& instruction : function.instructions) {
+    waits_across_blocks_ |= instruction.has("acquire") && instruction.has("gpu");
     for (const ptx::Operand& operand : instruction.operands) {
       visit_operand(routine, instruction, operand);
       if (instruction.opcode == "call" && operand.kind == ptx::Operand::Kind::Register) {
@@ -124,6 +129,21 @@ void Symbols::reach(const std::string& name) {
                code_.routine_of_function.emplace(symbol.address->index, code_.routines.size())
                    .second) {
       code_.routines.push_back({.function = &function});
+    }
+  }
+}
+
+void Symbols::reach_addressed_functions() {
+  const auto reach_function = [&](const ptx::Operand& operand) {
+    const auto found = globals_.find(operand.name);
+    if (found != globals_.end() && found->second.storage == nullptr) reach(operand.name);
+  };
+  for (const ptx::Storage& variable : module_.variables) {
+    for (const auto& [offset, target] : variable.addresses) reach_function(target);
+  }
+  for (const ptx::Function& function : module_.functions) {
+    for (const ptx::Instruction& instruction : function.instructions) {
+      if (instruction.opcode != "call") std::ranges::for_each(instruction.operands, reach_function);
     }
   }
 }
@@ -190,8 +210,10 @@ void Symbols::place_shared() {
   }
   if (uses_reserved_shared_) {
     reserved_shared_ = {Area::Shared, static_cast<std::uint32_t>(code_.shared.size())};
-    code_.shared.push_back(
-        {{.space = ptx::Space::Shared, .name = "cooperative groups' scratch", .bytes = base}});
+    code_.shared.push_back({{.space = ptx::Space::Shared,
+                             .name = "cooperative groups' scratch",
+                             .bytes = base,
+                             .is_reserved = true}});
   }
   code_.shared_bytes = base + end;
   code_.shared_shift = 31 - std::bit_width(code_.shared.size());
@@ -210,6 +232,11 @@ void Symbols::place_local(int routine) {
     level_bytes += aligned_up(symbol.storage->bytes, widest_access_bytes);
   }
   if (owner.is_recursive) {
+    // A frame holds the address to return to, the local arrays, and at least one saved value.
+    constexpr std::int64_t word_bytes = 8;
+    std::int64_t array_bytes = 0;
+    for (const Symbol* symbol : held) array_bytes += symbol->storage->bytes;
+    owner.stack_bytes = word_bytes + aligned_up(std::max(array_bytes, word_bytes), word_bytes);
     owner.max_levels = static_cast<int>(std::clamp<std::int64_t>(
         recursion_stack_bytes / std::max<std::int64_t>(level_bytes, 1), 2, max_call_depth));
   }

@@ -26,13 +26,13 @@ class Symbols {
   /// As that routine sees the name. Null where it is unknown.
   const Symbol* find(int routine, const std::string& name) const;
   Address reserved_shared() const { return reserved_shared_; }
-  /// It asks for the driver's workspace, as `grid.sync()` does.
-  bool uses_grid_workspace() const { return uses_grid_workspace_; }
 
  private:
   void visit(int routine);
   void visit_operand(int routine, const ptx::Instruction& instruction, const ptx::Operand& operand);
   void reach(const std::string& name);
+  /// A pointer that another kernel stored may lead to any function whose address is taken.
+  void reach_addressed_functions();
   void find_recursion();
   void place_shared();
   void place_local(int routine);
@@ -46,6 +46,7 @@ class Symbols {
   std::set<int> calling_pointers_;
   bool uses_reserved_shared_ = false;
   bool uses_grid_workspace_ = false;
+  bool waits_across_blocks_ = false;
   Address reserved_shared_;
 };
 

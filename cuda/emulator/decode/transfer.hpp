@@ -17,4 +17,9 @@ Transfer start_transfer(Decoder& in);
 /// Makes `address` and the instruction's guard the first two inputs.
 void add_address(Decoder& in, const ptx::Operand& address, Transfer& transfer);
 
+/// `mbarrier`, which is what `cuda::barrier` in shared memory is made of.
+void decode_async_barrier(Decoder& in);
+/// `cp.async.mbarrier.arrive`.
+void decode_copy_arrival(Decoder& in);
+
 }  // namespace wg::emu

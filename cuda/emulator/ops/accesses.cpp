@@ -231,6 +231,31 @@ Handler store_handler(Type type) {
   return type.is_wide() ? fastest<store<U64>>() : fastest<store<U32>>();
 }
 
+void check_row(Warp& warp, const Op& op) {
+  const U64* pointers = warp.lanes<U64>(op.in[0]);
+  const U64* starts = warp.lanes<U64>(op.in[first_value]);
+  const U64 row_bytes = *warp.lanes<U64>(op.in[first_value + 1]);
+  LaneMask outside = 0;
+  for (int lane = 0; lane < warp_size; ++lane) {
+    outside |= pointers[lane] + op.displacement - starts[lane] >= row_bytes ? lane_bits[lane] : 0;
+  }
+  outside &= lanes_of_access(warp, op);
+  for (const int lane : LanesOf{outside}) {
+    const Address address = address_of(warp, op, lane);
+    const Window* window = address.area == Area::Shared ? warp.block->window_of(address) : nullptr;
+    // An access outside the whole array is reported as that.
+    const S64 offset = window == nullptr ? -1 : address.offset - window->origin;
+    if (offset < 0 || offset >= window->region->bytes) continue;
+    RunFault fault = warp.fault(RunFault::Kind::PastRow, op.instruction, lane_bits[lane]);
+    fault.region = window->region;
+    fault.access = op.instruction->opcode == "ld" ? AccessKind::Load : AccessKind::Store;
+    fault.offset = static_cast<S64>(pointers[lane] + op.displacement - starts[lane]);
+    fault.bytes = op.bytes;
+    fault.address = row_bytes;
+    warp.block->observer->on_fault(fault);
+  }
+}
+
 void run_copy(Warp& warp, const Op& op) {
   const LaneMask lanes = lanes_of_access(warp, op);
   const U32* sizes = warp.lanes<U32>(op.in[first_value + 1]);

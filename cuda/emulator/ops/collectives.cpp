@@ -24,6 +24,8 @@ void shuffle(Exchange& exchange, LaneMask callers, LaneMask members) {
     const auto operand = static_cast<int>(exchange.in[2][lane] & 31);
     const auto clamp = static_cast<int>(exchange.in[3][lane] & 31);
     const auto group = static_cast<int>(exchange.in[3][lane] >> 8 & 31);
+    const int width = warp_size - (static_cast<S32>(exchange.in[3][lane]) >> 8);
+    if (width < 1 || width > warp_size || (width & (width - 1)) != 0) exchange.bad_width = width;
     const int bound = (lane & group) | (clamp & ~group);
     const int wanted = Mode == Shuffle::Up          ? lane - operand
                        : Mode == Shuffle::Down      ? lane + operand

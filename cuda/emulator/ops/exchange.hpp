@@ -9,6 +9,7 @@ namespace wg::emu {
 struct Exchange {
   LaneMask lanes;
   LaneMask reading_absent;
+  std::optional<int> bad_width;  ///< of a shuffle
   Lanes<std::uint8_t> sources;
   std::array<Lanes<std::uint32_t>, 4> in;   ///< the mask, then the operands
   std::array<Lanes<std::uint32_t>, 2> out;  ///< a value and a predicate

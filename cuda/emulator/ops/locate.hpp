@@ -130,10 +130,13 @@ inline void report_access(Warp& warp, const Op& op, AccessKind kind, const Targe
   if (window.event == Observer::Accesses) {
     block.budget.spend(steps);
     if (window.region->space == ptx::Space::Global) block.budget.touch(access);
-    if (op.polls) warp.polled += target.lowest + 1;
     if (kind == AccessKind::Store) warp.has_stored = true;
   } else {
     block.budget.spend(private_steps);
+  }
+  if (op.polls && window.event != Observer::PrivateAccesses) {
+    warp.polled += target.lowest + 1;
+    block.has_polled_global |= window.region->space == ptx::Space::Global;
   }
   if ((block.wanted & window.event) != 0) block.observer->on_access(access);
 }

@@ -64,6 +64,9 @@ Handler merge_handler(bool is_wide);
 /// Of elements of `type`. A narrow one is extended to 32 bits.
 Handler load_handler(Type type);
 Handler store_handler(Type type);
+/// Makes no access, but reports one that would leave its row. The values are the row's start and
+/// its length.
+void check_row(Warp& warp, const Op& op);
 /// Its values and results are wide.
 void run_atomic(Warp& warp, const Op& op);
 /// `cp.async`. The address is the source; the values are the target and how many bytes to read.

@@ -1,4 +1,6 @@
 // Calls and returns. Lanes share a function's registers, each in its own column.
+#include <fmt/core.h>
+
 #include <cstring>
 
 #include "emulator/run/scheduler.hpp"
@@ -9,6 +11,13 @@ namespace {
 /// Of registers that a block's recursive calls have saved.
 constexpr std::int64_t max_saved_bytes = std::int64_t{256} << 20;
 constexpr int call_steps = 8;
+
+std::uint64_t chained(std::uint64_t chain, Place call) {
+  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  for (const int part : {call.file, call.line, call.column})
+    chain = (chain + part + 1) * golden_ratio;
+  return chain;
+}
 
 void save_registers(const Warp& warp, const Routine& routine, std::vector<std::byte>& saved) {
   for (const auto& [slot, is_wide] : routine.registers) {
@@ -58,12 +67,24 @@ void Scheduler::call(Warp& warp, const Path& path, int routine) {
             .routine = routine,
             .depth = path.call < 0 ? 1 : warp.calls[path.call].depth + 1,
             .lanes = path.lanes};
+  const Place place = site.last()->place;
+  const Call* parent = path.call < 0 ? nullptr : &warp.calls[path.call];
+  made.chain = chained(parent != nullptr ? parent->chain : 0, place);
+  made.outer_call = parent != nullptr ? parent->outer_call : site.last()->outer_place;
   for (int at = path.call; callee.is_recursive && at >= 0; at = warp.calls[at].parent) {
     if (warp.calls[at].routine != routine) continue;
     made.level = warp.calls[at].level + 1;
     save_registers(warp, callee, made.saved);
     block_.budget.spend(4 * std::ssize(callee.registers));
     break;
+  }
+  made.stack_bytes =
+      (parent != nullptr ? parent->stack_bytes : 0) + (made.level > 0 ? callee.stack_bytes : 0);
+  if (made.stack_bytes > launch_.stack_bytes) {
+    RunFault fault = warp.fault(RunFault::Kind::Stack, site.last(), path.lanes);
+    fault.text = fmt::format("calls nest {} deep, which takes more than the {} bytes of its stack",
+                             made.depth, launch_.stack_bytes);
+    return end_block(fault);
   }
   saved_bytes_ += std::ssize(made.saved);
   if (made.depth > max_call_depth || made.level >= callee.max_levels ||

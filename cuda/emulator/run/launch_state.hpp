@@ -14,8 +14,10 @@ struct LaunchState {
   std::vector<std::vector<std::byte>> arguments;  ///< as the kernel reads them
   std::map<int, std::uint64_t> variables;         ///< the addresses of those that the kernel names
   std::unique_ptr<RegionTable> regions;
-  Windows windows;  ///< those of shared and local memory have no bytes yet
+  Windows windows;               ///< those of shared and local memory have no bytes yet
+  std::int64_t stack_bytes = 0;  ///< of each thread
 
+  const Program& program() const { return plan->program(pass); }
   const Launch& launch() const { return plan->launches[pass]; }
 };
 

@@ -70,6 +70,9 @@ void add_regions(emu::LaunchState& state) {
     add(Area::Shared, std::move(region), nullptr);
   }
   for (const emu::PlacedRegion& placed : code.local) add(Area::Local, placed.region, nullptr);
+  // No observer hears of the workspace. Each block has its own, as `Block` explains.
+  static const Region workspace{.name = "the grid's workspace", .bytes = 8};
+  state.windows[static_cast<int>(Area::Grid)].push_back({.region = &workspace});
   const std::vector<Parameter>& named = plan.signature(state.pass).parameters;
   for (std::size_t i = 0; i < state.arguments.size(); ++i) {
     add(Area::Param,
@@ -106,6 +109,11 @@ PreparedLaunch::PreparedLaunch(const Plan& plan, int pass, DeviceMemory& memory,
       max_block_frame_bytes) {
     throw Unsupported(signature->start, "so many variables in so large a block");
   }
+  if (state->code->syncs_grid && launch.grid.count() > most_resident_blocks(launch.block.count())) {
+    throw Unsupported(signature->start, "grid.sync() among more blocks than a card holds at once");
+  }
+  // The frames of the build as written are much larger than those that a card would have.
+  state->stack_bytes = plan.program(pass).as_written ? INT64_MAX : memory.stack_bytes();
   for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
     state->arguments.push_back(argument_bytes(*state, launch.arguments[i], kernel->parameters[i]));
   }

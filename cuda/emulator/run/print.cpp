@@ -46,6 +46,7 @@ class Printer {
 
   const std::string& text() const { return text_; }
   int argument_count() const { return argument_count_; }
+  bool has_too_many() const { return has_too_many_; }
 
  private:
   char take_character() {
@@ -102,6 +103,11 @@ class Printer {
     precision_ = take_any_of(".").empty() ? -1 : take_size();
     const std::string_view length = take_any_of("hlzjt");
     const char letter = take_character();
+    if (letter != '%' && argument_count_ >= max_printf_arguments) {
+      has_too_many_ = true;
+      text_ += whole.substr(0, whole.size() - format_.size());
+      return;
+    }
     const auto is_one_of = [&](std::string_view all) { return all.find(letter) != all.npos; };
 
     if (letter == '%') {
@@ -135,6 +141,7 @@ class Printer {
   std::string_view arguments_;
   std::size_t used_bytes_ = 0;
   int argument_count_ = 0;
+  bool has_too_many_ = false;
   std::string text_;
 
   // Of the conversion in hand.
@@ -157,6 +164,10 @@ void print(Warp& warp, const Segment& call, LaneMask lanes) {
     warp.block->budget.spend(print_steps + print_steps_per_byte * bytes +
                              conversion_steps * printer.argument_count());
     warp.block->observer->on_print(printer.text());
+    if (printer.has_too_many()) {
+      warp.block->observer->on_fault(
+          warp.fault(RunFault::Kind::LongPrintf, call.last(), 1U << lane));
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "emulator/run/heap.hpp"
 #include "emulator/run/print.hpp"
 
 namespace wg::emu {
@@ -46,23 +47,42 @@ void make_ready(Warp& warp, int call, LaneMask lanes, const Edge& edge) {
   insert_path(warp.ready, {edge.segment, call, lanes, order_of(warp, call, edge)});
 }
 
-BlockRunResult Scheduler::run(const std::stop_token& stop) {
+void Scheduler::start() {
   instructions_ = 0;
   saved_bytes_ = 0;
   has_ended_ = false;
   endless_loop_.reset();
+  named_barriers_ = {};
   for (Warp& warp : warps_) warp.ready.push_back({code_.routines[0].entry, -1, warp.alive, 0});
+}
 
-  for (bool busy = true; busy || release_barrier();) {
-    busy = false;
+Outcome Scheduler::run(const std::stop_token& stop, std::int64_t patience) {
+  const std::int64_t patient_until = block_.budget.spent() + patience;
+  has_progressed_ = false;
+  do {
+    is_idle_ = true;
+    block_.has_polled_global = false;
     for (Warp& warp : warps_) {
       if (!can_run(warp)) continue;
       run_turn(warp);
-      if (has_ended_ || stop.stop_requested()) return {false, instructions_};
-      busy |= can_run(warp);
+      if (has_ended_ || stop.stop_requested()) return Outcome::Ended;
     }
-  }
-  return {true, instructions_};
+    has_progressed_ |= !is_idle_;
+    if (is_idle_ && block_.has_polled_global && block_.budget.spent() >= patient_until) {
+      return Outcome::Waiting;
+    }
+  } while (std::ranges::any_of(warps_, can_run) || settle_named_barriers() ||
+           (!has_ended_ && release_barrier()));
+  return has_ended_ ? Outcome::Ended : Outcome::Completed;
+}
+
+void Scheduler::end_in_deadlock(std::string text) {
+  const Warp& warp = *std::ranges::find_if(warps_, can_run);
+  const Path& path = warp.ready.empty() ? warp.syncing.back() : warp.ready.back();
+  RunFault fault =
+      warp.fault(RunFault::Kind::Deadlock, code_.segments[path.segment].last(), path.lanes);
+  fault.text = std::move(text);
+  end_block(fault);
 }
 
 void Scheduler::run_turn(Warp& warp) {
@@ -85,6 +105,7 @@ void Scheduler::run_turn(Warp& warp) {
       break;
     }
   }
+  is_idle_ &= warp.ready.empty() && !warp.spinning.empty() && !warp.has_stored;
   for (const Path& path : warp.spinning) insert_path(warp.ready, path);
   warp.spinning.clear();
 }
@@ -168,10 +189,16 @@ void Scheduler::end_segment(Warp& warp, const Path& path) {
       return follow(warp, path, segment.next);
     case Segment::End::Barrier:
       warp.at_barrier.push_back(path);
-      if ((block_.wanted & Observer::Syncs) != 0) {
-        block_.observer->on_arrival({segment.last(), warp.index, path.lanes});
-      }
-      return;
+      return tell_arrival(warp, path, 0, 0);
+    case Segment::End::NamedBarrier:
+      warp.at_named_barrier.push_back(path);
+      return count_at_named_barrier(warp);
+    case Segment::End::Malloc:
+      allocate_on_heap(launch_, warp, path);
+      return follow(warp, path, segment.next);
+    case Segment::End::Free:
+      free_on_heap(launch_, warp, path);
+      return follow(warp, path, segment.next);
     case Segment::End::WarpSync:
       warp.syncing.push_back(path);
       complete_sync(warp, warp.syncing.size() - 1, false);
@@ -204,6 +231,7 @@ bool Scheduler::note_jump_back(Warp& warp, const Path& from, const Edge& edge) {
   }
   if (warp.polled == 0) return false;
   const bool is_idle = !warp.has_stored && warp.polled == warp.polled_before;
+  is_idle_ &= !warp.has_stored;
   warp.suspicion += is_idle ? idle_trip_suspicion : 1;
   warp.polled_before = std::exchange(warp.polled, 0);
   warp.has_stored = false;
@@ -216,39 +244,7 @@ void Scheduler::exit_lanes(Warp& warp, LaneMask lanes) {
   warp.alive &= ~lanes;
   if ((block_.wanted & Observer::Syncs) != 0) block_.observer->on_exit(warp.index, lanes);
   if (!warp.syncing.empty()) complete_syncs(warp);
-}
-
-bool Scheduler::release_barrier() {
-  std::uint32_t threads = 0;
-  std::uint32_t ayes = 0;
-  for (const Warp& warp : warps_) {
-    for (const Path& path : warp.at_barrier) {
-      const Segment& segment = code_.segments[path.segment];
-      threads += std::popcount(path.lanes);
-      if (segment.reduction == Segment::Reduction::None) continue;
-      ayes += std::popcount(path.lanes & warp.mask_of(segment.inputs[0]));
-    }
-  }
-  if (threads == 0) return false;
-  if ((block_.wanted & Observer::Syncs) != 0) block_.observer->on_release();
-
-  for (Warp& warp : warps_) {
-    for (const Path& path : warp.at_barrier) {
-      const Segment& segment = code_.segments[path.segment];
-      if (segment.reduction != Segment::Reduction::None) {
-        const bool holds =
-            segment.reduction == Segment::Reduction::All ? ayes == threads : ayes > 0;
-        const std::uint32_t result = segment.reduction == Segment::Reduction::Count ? ayes
-                                     : holds                                        ? ~0U
-                                                                                    : 0;
-        auto* out = warp.lanes<std::uint32_t>(segment.outputs[0]);
-        for (const int lane : LanesOf{path.lanes}) out[lane] = result;
-      }
-      make_ready(warp, path.call, path.lanes, segment.next);
-    }
-    warp.at_barrier.clear();
-  }
-  return true;
+  if (!warp.at_named_barrier.empty()) count_at_named_barrier(warp);
 }
 
 void Scheduler::end_block(const RunFault& fault) {

@@ -3,18 +3,30 @@
 
 #include <stop_token>
 
-#include "emulator/emulator.hpp"
-#include "emulator/run/warp.hpp"
+#include "emulator/run/launch_state.hpp"
 
 namespace wg::emu {
 
+enum class Outcome : std::uint8_t {
+  Completed,
+  Ended,    ///< by a fault, or because it was asked to stop
+  Waiting,  ///< every thread that can run polls global memory, and changes nothing
+};
+
 class Scheduler {
  public:
-  Scheduler(const Code& code, BlockState& block, std::span<Warp> warps)
-      : code_(code), block_(block), warps_(warps) {}
+  Scheduler(const LaunchState& launch, BlockState& block, std::span<Warp> warps)
+      : launch_(launch), code_(*launch.code), block_(block), warps_(warps) {}
 
-  /// From the kernel's start, for the lanes that are `alive`.
-  BlockRunResult run(const std::stop_token& stop);
+  /// At the kernel's start, for the lanes that are `alive`.
+  void start();
+  /// It runs for at least `patience` steps before it says that it is waiting.
+  Outcome run(const std::stop_token& stop, std::int64_t patience);
+  /// Whether the latest `run` did anything but poll.
+  bool has_progressed() const { return has_progressed_; }
+  std::int64_t instructions() const { return instructions_; }
+  /// Ends a block that is waiting for what will never come.
+  void end_in_deadlock(std::string text);
 
  private:
   // scheduler.cpp
@@ -29,8 +41,19 @@ class Scheduler {
   /// True if the lanes seem to wait for others, which should run first.
   bool note_jump_back(Warp& warp, const Path& from, const Edge& edge);
   void exit_lanes(Warp& warp, LaneMask lanes);
-  bool release_barrier();
   void end_block(const RunFault& fault);
+
+  // barriers.cpp
+  void tell_arrival(const Warp& warp, const Path& path, int barrier, int threads) const;
+  /// For when nothing else can run. False if no thread is at a barrier of the whole block.
+  bool release_barrier();
+  /// Counts the warp at its named barrier if all of its lanes have come.
+  void count_at_named_barrier(Warp& warp);
+  void release_named_barrier(int number);
+  /// For when nothing else can run. False if no thread is at a named barrier.
+  bool settle_named_barriers();
+  /// Gives the result of a `bar.red`, and makes the lanes ready.
+  void pass_barrier(Warp& warp, std::vector<Path>& paths, int threads, int ayes);
 
   // warp_sync.cpp
   /// Lets go on each group of waiting lanes that has all which its masks name.
@@ -46,12 +69,24 @@ class Scheduler {
   void hold_words(const Warp& warp, std::span<const Slot> from);
   void put_words(const Warp& warp, std::span<const Slot> to, LaneMask lanes) const;
 
+  struct NamedBarrier {
+    int expected = 0;  ///< threads, where each warp counts as 32
+    int warps = 0;
+    std::uint32_t waiting_warps = 0;  ///< a bit for each
+    int threads = 0;                  ///< this and the next: for a `bar.red`
+    int ayes = 0;
+  };
+
+  const LaunchState& launch_;
   const Code& code_;
   BlockState& block_;
   std::span<Warp> warps_;
   std::int64_t instructions_ = 0;
   std::int64_t turn_end_ = 0;
   bool has_ended_ = false;
+  bool has_progressed_ = false;
+  bool is_idle_ = false;  ///< in this round of turns, the warps have only polled
+  std::array<NamedBarrier, 16> named_barriers_{};
   /// The outermost loop that went round while the budget was low, and its order.
   std::optional<std::pair<std::int64_t, RunFault>> endless_loop_;
   std::vector<Path> group_;

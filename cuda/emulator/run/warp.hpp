@@ -45,6 +45,7 @@ struct BlockState {
   bool is_from_program = false;
   /// An op has reported a fault after which the block must not go on.
   bool must_end = false;
+  bool has_polled_global = false;  ///< since the scheduler last looked
 
   /// Null for a wild or freed pointer. The byte's place is `address.offset - Window::origin`.
   const Window* window_of(const Address& address) const {
@@ -88,8 +89,11 @@ struct Call {
   int site = 0;  ///< the segment that it ends
   int routine = 0;
   int depth = 0;
-  int level = 0;       ///< how many calls of the same routine it is within
-  LaneMask lanes = 0;  ///< that have not returned
+  std::uint64_t chain = 0;  ///< as `Arrival::calls`
+  Place outer_call;
+  std::int64_t stack_bytes = 0;  ///< of this call and those that it is within
+  int level = 0;                 ///< how many calls of the same routine it is within
+  LaneMask lanes = 0;            ///< that have not returned
   std::vector<std::byte> saved;
 };
 
@@ -110,6 +114,9 @@ struct Warp {
   std::vector<Path> spinning;
   std::vector<Path> syncing;
   std::vector<Path> at_barrier;
+  /// Lanes at a named barrier. The warp counts as there once all of its lanes are.
+  std::vector<Path> at_named_barrier;
+  bool is_counted = false;
   std::vector<Call> calls;
   std::vector<int> free_calls;
 

@@ -1,4 +1,6 @@
 // Lanes that wait for those which their mask names, as on cards since Volta.
+#include <utility>
+
 #include "emulator/ops/exchange.hpp"
 #include "emulator/run/scheduler.hpp"
 
@@ -77,6 +79,11 @@ void Scheduler::exchange(Warp& warp, std::span<const Path> paths) {
     exchange.reading_absent = 0;
     segment.collective(exchange, callers, exchange.lanes & named);
     block_.budget.spend(warp_size);
+    if (exchange.bad_width) {
+      RunFault fault = warp.fault(RunFault::Kind::BadShuffle, segment.last(), callers);
+      fault.offset = *std::exchange(exchange.bad_width, {});
+      block_.observer->on_fault(fault);
+    }
     if ((block_.wanted & Observer::Syncs) != 0) {
       block_.observer->on_warp_sync({segment.last(), warp.index, callers, named, warp.alive,
                                      exchange.reading_absent, exchange.sources.data()});

@@ -3,11 +3,6 @@
 namespace wg::check {
 namespace {
 
-/// A barrier with a count of threads is meant for a part of the block.
-bool is_for_whole_block(const ptx::Instruction& barrier) {
-  return barrier.operands.size() == (barrier.has("red") ? 3 : 1);
-}
-
 /// `from` and `to` are in `Function::instructions`.
 bool can_reach(const std::vector<ptx::BasicBlock>& blocks, int from, int to) {
   const auto block_of = [&](int at) {
@@ -27,8 +22,9 @@ bool can_reach(const std::vector<ptx::BasicBlock>& blocks, int from, int to) {
 
 }  // namespace
 
-Barriers::Barriers(const PreparedLaunch& launch, FaultLog& log)
+Barriers::Barriers(const PreparedLaunch& launch, std::span<const Loop> loops, FaultLog& log)
     : functions_(launch.functions()),
+      loops_(loops),
       log_(log),
       follows_paths_(launch.plan().program(launch.pass()).as_written),
       warps_(warps_of(launch)) {}
@@ -36,23 +32,73 @@ Barriers::Barriers(const PreparedLaunch& launch, FaultLog& log)
 void Barriers::on_block_start(Index3 block) {
   block_ = block;
   first_.reset();
-  std::ranges::fill(warps_, Warp{});
+  std::ranges::fill(warps_, Warp{std::vector<Turns>(loops_.size())});
 }
 
 Party Barriers::party_of(const Arrival& arrival) const {
   return {arrival.instruction->place, block_, first_thread(arrival.warp, arrival.lanes)};
 }
 
+void Barriers::on_stretch(const Stretch& stretch) {
+  if (stretch.instructions.empty()) return;
+  const ptx::Instruction& first = stretch.instructions[0];
+  for (std::size_t index = 0; index < loops_.size(); ++index) {
+    const Loop& loop = loops_[index];
+    const int at = first.id - loop.function->instructions[0].id;
+    if (at < 0 || at >= std::ssize(loop.holds)) continue;
+    Turns& turns = warps_[stretch.warp].turns[index];
+    if (&first == loop.head) {
+      turns.inside |= stretch.lanes;
+      for_each_lane(stretch.lanes, [&](int lane) { ++turns.counts[lane]; });
+    } else if (!loop.holds[at]) {
+      for_each_lane(stretch.lanes & turns.inside, [&](int lane) { turns.counts[lane] = 0; });
+      turns.inside &= ~stretch.lanes;
+    }
+  }
+}
+
 void Barriers::on_arrival(const Arrival& arrival) {
-  if (!is_for_whole_block(*arrival.instruction)) return;
-  if (!first_) first_ = arrival;
-  if (arrival.instruction->place == first_->instruction->place) return;
+  if (arrival.threads != 0) return;  // it is meant for a part of the block
+  if (!first_) {
+    first_ = arrival;
+    first_turns_.clear();
+    for (const Turns& turns : warps_[arrival.warp].turns) {
+      first_turns_.push_back(turns.counts[first_lane(arrival.lanes)]);
+    }
+  }
   Fault fault{.cause = Cause::DifferentBarriers,
               .party = party_of(*first_),
               .other = party_of(arrival),
               .count = std::popcount(arrival.lanes)};
-  if (fault.other.place < fault.party.place) std::swap(fault.party, fault.other);
+  if (fault.party.place == fault.other.place) {
+    // The optimiser may copy or merge calls, so only the build as written tells them apart.
+    if (!follows_paths_) return;
+    if (arrival.calls == first_->calls && arrival.outer_call == first_->outer_call) {
+      return compare_turns(arrival);
+    }
+    fault.cause = Cause::DifferentCalls;
+    fault.text = std::to_string(first_->outer_call.line);
+    fault.other.place = arrival.outer_call;
+  } else if (fault.other.place < fault.party.place) {
+    std::swap(fault.party, fault.other);
+  }
   log_.add(fault);
+}
+
+void Barriers::compare_turns(const Arrival& arrival) {
+  for (std::size_t index = 0; index < loops_.size(); ++index) {
+    const Turns& turns = warps_[arrival.warp].turns[index];
+    LaneMask others = 0;
+    for_each_lane(arrival.lanes, [&](int lane) {
+      if (turns.counts[lane] != first_turns_[index]) others |= 1U << lane;
+    });
+    if (others == 0) continue;
+    return log_.add(
+        {.cause = Cause::DifferentTurns,
+         .party = party_of(*first_),
+         .other = {loops_[index].head->place, block_, first_thread(arrival.warp, others)},
+         .count = std::popcount(others)});
+  }
 }
 
 void Barriers::on_release() {

@@ -3,17 +3,26 @@
 #include <array>
 
 #include "observers/check/fault.hpp"
-#include "ptx/flow.hpp"
+#include "observers/check/loops.hpp"
+#include "observers/paused_blocks.hpp"
 
 namespace wg::check {
 
 /// Finds a block's threads at different barriers, and threads that never come to one.
 class Barriers final : public Observer {
  public:
-  Barriers(const PreparedLaunch& launch, FaultLog& log);
+  /// `loops` are those whose turns must be the same in all threads at a barrier.
+  Barriers(const PreparedLaunch& launch, std::span<const Loop> loops, FaultLog& log);
 
-  unsigned wants() const override { return follows_paths_ ? Syncs | Branches | Accesses : Syncs; }
+  unsigned wants() const override {
+    return Syncs | (follows_paths_ ? Branches | Accesses : 0) | (loops_.empty() ? 0U : Stretches);
+  }
   void on_block_start(Index3 block) override;
+  void on_block_pause() override { paused_.put(block_, warps_, first_, first_turns_); }
+  void on_block_resume(Index3 block) override {
+    paused_.take(block_ = block, warps_, first_, first_turns_);
+  }
+  void on_stretch(const Stretch& stretch) override;
   void on_arrival(const Arrival& arrival) override;
   void on_release() override;
   void on_exit(int warp, LaneMask lanes) override { warps_[warp].leaving |= lanes; }
@@ -25,8 +34,14 @@ class Barriers final : public Observer {
   }
 
  private:
+  /// Of one warp in one loop.
+  struct Turns {
+    LaneMask inside = 0;
+    std::array<std::uint32_t, warp_size> counts{};  ///< 0 for a lane that is outside
+  };
   struct Warp {
-    LaneMask leaving = 0;  ///< that have exited since the last barrier
+    std::vector<Turns> turns;  ///< by loop
+    LaneMask leaving = 0;      ///< that have exited since the last barrier
     /// Each lane's latest branch or access, but for the lanes of `newest`.
     std::array<const ptx::Instruction*, warp_size> latest{};
     const ptx::Instruction* newest = nullptr;
@@ -37,16 +52,20 @@ class Barriers final : public Observer {
   /// Whether `instruction` can follow `barrier`, with no way back to it.
   bool is_past(const ptx::Instruction* barrier, const ptx::Instruction* instruction);
   Party party_of(const Arrival& arrival) const;
+  void compare_turns(const Arrival& arrival);
 
   std::vector<const ptx::Function*> functions_;
+  std::span<const Loop> loops_;
   FaultLog& log_;
   /// The optimiser joins the tails of an early return and of the rest, so only the build as written
   /// tells a thread that returns from one that goes round a barrier.
   bool follows_paths_;
   Index3 block_;
   std::vector<Warp> warps_;
-  std::optional<Arrival> first_;  ///< since the last release
+  std::optional<Arrival> first_;            ///< since the last release
+  std::vector<std::uint32_t> first_turns_;  ///< of its first lane, by loop
   std::map<std::pair<int, int>, bool> is_past_;
+  PausedBlocks<std::vector<Warp>, std::optional<Arrival>, std::vector<std::uint32_t>> paused_;
 };
 
 }  // namespace wg::check

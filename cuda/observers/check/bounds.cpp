@@ -1,5 +1,7 @@
 #include "observers/check/bounds.hpp"
 
+#include "observers/check/names.hpp"
+
 namespace wg::check {
 namespace {
 
@@ -24,6 +26,10 @@ Cause cause_of(const RunFault& fault, const ptx::Module& module) {
       return Cause::HostPointer;
     case RunFault::Kind::Freed:
       return Cause::Freed;
+    case RunFault::Kind::PastRow:
+      return Cause::PastRow;
+    case RunFault::Kind::LongPrintf:
+      return Cause::LongPrintf;
     case RunFault::Kind::BadFree:
       return Cause::BadFree;
     case RunFault::Kind::BadShuffle:
@@ -39,7 +45,8 @@ Cause cause_of(const RunFault& fault, const ptx::Module& module) {
     case RunFault::Kind::Deadlock:
       break;
   }
-  return has_block_barrier_at(module, fault.place) ? Cause::BarrierDeadlock : Cause::WarpDeadlock;
+  return !fault.text.empty() || has_block_barrier_at(module, fault.place) ? Cause::BarrierDeadlock
+                                                                          : Cause::WarpDeadlock;
 }
 
 }  // namespace
@@ -50,8 +57,20 @@ Fault fault_of(const RunFault& fault, const ptx::Module& module) {
           .region = fault.region,
           .offset = fault.offset,
           .bytes = fault.bytes,
+          .row_bytes =
+              fault.kind == RunFault::Kind::PastRow ? static_cast<std::int64_t>(fault.address) : 0,
           .count = fault.lanes,
           .text = fault.text};
+}
+
+void Bounds::on_fault(const RunFault& fault) {
+  if (fault.kind == RunFault::Kind::PastRow) {
+    // The same instructions also index a flat array through a pointer to a wider type.
+    std::optional<bool>& has_rows = has_rows_[*fault.region];
+    if (!has_rows) has_rows = declared_sides(launch_, *fault.region) > 1;
+    if (!*has_rows) return;
+  }
+  log_.add(fault_of(fault, launch_.module()));
 }
 
 }  // namespace wg::check

@@ -10,13 +10,14 @@ Fault fault_of(const RunFault& fault, const ptx::Module& module);
 /// whatever ends a block.
 class Bounds final : public Observer {
  public:
-  Bounds(const PreparedLaunch& launch, FaultLog& log) : module_(launch.module()), log_(log) {}
+  Bounds(const PreparedLaunch& launch, FaultLog& log) : launch_(launch), log_(log) {}
 
-  void on_fault(const RunFault& fault) override { log_.add(fault_of(fault, module_)); }
+  void on_fault(const RunFault& fault) override;
 
  private:
-  const ptx::Module& module_;
+  const PreparedLaunch& launch_;
   FaultLog& log_;
+  ByRegion<std::optional<bool>> has_rows_;
 };
 
 }  // namespace wg::check

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "observers/check/advice.hpp"
 #include "observers/check/checker.hpp"
 #include "observers/check/result_damage.hpp"
@@ -64,6 +66,19 @@ void run_checked(const PreparedLaunch& launch, std::span<Observer* const> also,
   }
 }
 
+void advise_on_numbers(const Plan& plan, std::span<const std::byte> result, CheckReport& report) {
+  const Scalar scalar = plan.result_buffer().element.scalar;
+  if (!is_real(scalar)) return;
+  std::int64_t count = 0;
+  std::int64_t first = 0;
+  for (std::int64_t at = 0; at < std::ssize(result); at += bytes_of(scalar)) {
+    if (!std::isfinite(read_scalar(scalar, &result[at])) && count++ == 0) first = at;
+  }
+  if (count == 0) return;
+  report.advice.push_back(
+      check::describe_not_finite(plan, report, count, first, read_scalar(scalar, &result[first])));
+}
+
 CheckRun check_launches(const Plan& plan, DeviceMemory& memory, const LaunchOptions& options,
                         std::int64_t checks_per_block) {
   CheckRun run{checks_per_block};
@@ -81,12 +96,15 @@ CheckRun check_launches(const Plan& plan, DeviceMemory& memory, const LaunchOpti
   if (check::mark_unwritten(plan.result_buffer(), result, report) > 0 && !run.has_lost_stores) {
     report.faults.push_back(check::describe_unwritten(plan, report, result));
   }
+  if (report.faults.empty()) advise_on_numbers(plan, memory.buffer(plan.result), report);
   return run;
 }
 
 bool have_one_cause(const Finding& one, const Finding& other) {
   if (one.kind != other.kind) return false;
-  if (one.kind == FindingKind::Unwritten || one.kind == FindingKind::WrongResult) return true;
+  if (one.kind == FindingKind::NotFinite || one.kind == FindingKind::Unwritten ||
+      one.kind == FindingKind::WrongResult)
+    return true;
   const bool share_a_line =
       one.line == other.line || (one.kind == FindingKind::Race && one.line == other.other_line &&
                                  one.other_line == other.line);

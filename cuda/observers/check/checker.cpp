@@ -18,16 +18,29 @@ bool follows_from(const Fault& fault, const Fault& cause) {
                cause.other.place.line != cause.party.place.line) ||
               (cause.cause == Cause::Misaligned && cause.party.access == AccessKind::Store));
     case Cause::Race:
+      if (cause.cause == Cause::CopyNotAwaited) {
+        return cause.region == fault.region && is_on_one_line(fault, cause);
+      }
       // Two stores that clash, where that line's race with a load is told already.
       return cause.cause == Cause::Race && cause.region == fault.region &&
              fault.party.access == AccessKind::Store && cause.party.access == AccessKind::Load &&
              fault.party.place.line == cause.other.place.line &&
              fault.other.place.line == cause.other.place.line;
+    case Cause::OutOfBounds:
+    case Cause::Trap:
+      // A pointer that is loaded from freed memory is null here.
+      return cause.cause == Cause::Freed && fault.region == nullptr && is_on_one_line(fault, cause);
+    case Cause::PastRow:
+      return cause.cause == Cause::OutOfBounds && cause.region == fault.region &&
+             is_on_one_line(fault, cause);
     case Cause::StoredTwice:
       return cause.cause == Cause::Race && cause.region == fault.region;
     case Cause::ShuffleFromAbsentLane:
       return is_on_one_line(fault, cause) &&
-             (cause.cause == Cause::LaneNotInMask || cause.cause == Cause::MaskNamesAbsentLane);
+             (cause.cause == Cause::BadShuffle || cause.cause == Cause::LaneNotInMask ||
+              cause.cause == Cause::MaskNamesAbsentLane);
+    case Cause::DifferentCalls:
+    case Cause::DifferentTurns:
     case Cause::SkippedBarrier:
     case Cause::StoreMissesBarrier:
     case Cause::ExitBeforeBarrier:
@@ -62,12 +75,14 @@ Checker::Checker(const PreparedLaunch& launch, bool hears_every_store)
       ordering_(launch, *facts_),
       values_(launch, facts_->flows, suspects_.lanes, log_),
       unset_(launch, hears_every_store, values_, suspects_.lanes, log_),
+      local_pointers_(launch, values_),
       races_(launch, facts_->written, ordering_, suspects_.lanes, log_),
-      barriers_(launch, log_),
+      barriers_(launch, facts_->barrier_loops, log_),
       masks_(log_) {}
 
 std::vector<Observer*> Checker::observers() {
-  return {&suspects_, &bounds_, &ordering_, &values_, &unset_, &races_, &barriers_, &masks_};
+  return {&suspects_,       &bounds_, &ordering_, &values_, &unset_,
+          &local_pointers_, &races_,  &barriers_, &masks_};
 }
 
 std::vector<Fault> Checker::root_faults() const {

@@ -2,6 +2,7 @@
 
 #include "observers/check/barriers.hpp"
 #include "observers/check/bounds.hpp"
+#include "observers/check/local_pointers.hpp"
 #include "observers/check/races.hpp"
 #include "observers/check/unset_memory.hpp"
 #include "observers/check/warp_masks.hpp"
@@ -28,8 +29,16 @@ class Checker {
  private:
   struct BlockSuspects final : Observer {
     explicit BlockSuspects(int warps) : lanes(warps) {}
-    void on_block_start(Index3 /*block*/) override { std::ranges::fill(lanes, 0); }
+    void on_block_start(Index3 block) override {
+      running = block;
+      std::ranges::fill(lanes, 0);
+    }
+    void on_block_pause() override { paused.put(running, lanes); }
+    void on_block_resume(Index3 block) override { paused.take(running = block, lanes); }
+
+    Index3 running;
     Suspects lanes;
+    PausedBlocks<Suspects> paused;
   };
 
   std::shared_ptr<const KernelFacts> facts_;
@@ -39,6 +48,7 @@ class Checker {
   Ordering ordering_;
   UndefinedValues values_;
   UnsetMemory unset_;
+  LocalPointers local_pointers_;
   Races races_;
   Barriers barriers_;
   WarpMasks masks_;

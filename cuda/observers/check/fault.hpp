@@ -14,6 +14,9 @@ enum class Cause : std::uint8_t {
   Texture,  ///< or a surface
   HostPointer,
   Freed,
+  PastRow,
+  LongPrintf,
+  ForeignLocal,  ///< `other` uses the pointer
   BadFree,
   BadShuffle,
   Stack,
@@ -23,6 +26,8 @@ enum class Cause : std::uint8_t {
   BarrierDeadlock,
   WarpDeadlock,
   DifferentBarriers,   ///< `other` waits at another one
+  DifferentCalls,      ///< `other` came to it by another call
+  DifferentTurns,      ///< `other` came to it on another turn of the loop at its place
   SkippedBarrier,      ///< `other` went round it and worked on
   StoreMissesBarrier,  ///< `other` stored what is read after the barrier, and never came to it
   ExitBeforeBarrier,   ///< of `other`
@@ -30,6 +35,8 @@ enum class Cause : std::uint8_t {
   MaskNamesAbsentLane,
   ShuffleFromAbsentLane,  ///< `other` uses the value
   Race,                   ///< with `other`
+  CopyNotAwaited,         ///< which `other` started
+  StaleLoad,              ///< through the read-only cache, of what `other` wrote
   UnsetMemory,
   UnsetVariable,  ///< `other` uses the value
   StoredTwice,    ///< with the same value, first by `other`
@@ -52,6 +59,8 @@ struct Fault {
   unsigned bytes = 0;
   LaneMask mask = 0;            ///< the mask argument of a warp's operation
   int missed_barrier_line = 0;  ///< where memory is unset because threads exit before that
+  std::int64_t row_bytes = 0;   ///< where `offset` counts from the start of a row
+  bool lacks_scope = false;     ///< two atomics race, since one is only for its block
   std::int64_t count = 1;
   bool is_advice = false;
   std::string text;  ///< as `RunFault::text`

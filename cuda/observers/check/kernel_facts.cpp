@@ -1,5 +1,6 @@
 #include "observers/check/kernel_facts.hpp"
 
+#include "observers/check/calls.hpp"
 #include "ptx/kernel_cache.hpp"
 
 namespace wg::check {
@@ -11,10 +12,32 @@ bool computes_in_double(const ptx::Instruction& instruction) {
   return instruction.has("f64") && std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
 }
 
+std::vector<Loop> barrier_loops(const PreparedLaunch& launch) {
+  const LeadsTo leads_to_barrier(launch, [](const ptx::Instruction& instruction) {
+    return instruction.opcode.starts_with("bar") && !instruction.has("warp");
+  });
+  std::vector<Loop> loops;
+  for (const ptx::Function* function : launch.functions()) {
+    if (std::ranges::none_of(function->instructions, std::cref(leads_to_barrier))) continue;
+    for (Loop& loop : loops_of(*function)) {
+      bool has_barrier = false;
+      for (std::size_t at = 0; at < loop.holds.size() && !has_barrier; ++at) {
+        has_barrier = loop.holds[at] && leads_to_barrier(function->instructions[at]);
+      }
+      if (has_barrier) loops.push_back(std::move(loop));
+    }
+  }
+  return loops;
+}
+
 KernelFacts work_out_facts(const PreparedLaunch& launch) {
-  KernelFacts facts{.semantics = semantics_of(launch),
-                    .flows = value_flows(launch),
+  KernelFacts facts{.flows = value_flows(launch),
                     .written = ptx::written_memory(launch.module(), launch.kernel())};
+  facts.semantics = semantics_of(launch, facts.flows);
+  if (launch.plan().program(launch.pass()).as_written) facts.barrier_loops = barrier_loops(launch);
+  facts.has_block_atomics = std::ranges::any_of(
+      facts.semantics, [](auto one) { return one.is_atomic && one.is_for_block; });
+  facts.has_copies = std::ranges::any_of(facts.semantics, [](auto one) { return one.is_copy; });
   facts.has_fences = std::ranges::any_of(facts.semantics, [](auto one) { return one.is_fence; });
   for (const ptx::Function* function : launch.functions()) {
     for (const ptx::Instruction& instruction : function->instructions) {

@@ -1,6 +1,7 @@
 // What the checking observers know of a kernel before it runs.
 #pragma once
 
+#include "observers/check/loops.hpp"
 #include "observers/check/semantics.hpp"
 #include "observers/check/value_flow.hpp"
 #include "ptx/written_memory.hpp"
@@ -8,11 +9,15 @@
 namespace wg::check {
 
 struct KernelFacts {
+  ValueFlows flows;
   std::vector<Semantics> semantics;  ///< by instruction
   bool has_fences = false;
   /// It uses what a volatile load or an atomic reads from global memory, as a wait for a flag does.
   bool polls_global_memory = false;
-  ValueFlows flows;
+  bool has_block_atomics = false;  ///< that are atomic only within a block
+  bool has_copies = false;         ///< asynchronous ones
+  /// The loops that lead to a barrier. Only the build as written keeps them as they are.
+  std::vector<Loop> barrier_loops;
   ptx::WrittenMemory written;
   /// The instructions that compute in double precision, in order.
   std::vector<const ptx::Instruction*> doubles;

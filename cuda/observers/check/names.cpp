@@ -171,6 +171,12 @@ Words declaration_of(const PreparedLaunch& launch, const Region& region) {
   return shared_declaration(launch.plan().program(launch.pass()), last_line, region.name);
 }
 
+int declared_sides(const PreparedLaunch& launch, const Region& region) {
+  const Words words = declaration_of(launch, region);
+  const auto name = std::ranges::find(words, region.name);
+  return static_cast<int>(std::count(name, std::find(name, words.end(), ","), "["));
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }

@@ -42,6 +42,9 @@ ArrayView view_of(const PreparedLaunch& launch, const Region& region, unsigned a
 /// The words and marks of the statement that declares a `__shared__` array; none if not found.
 std::vector<std::string_view> declaration_of(const PreparedLaunch& launch, const Region& region);
 
+/// 2 for `__shared__ float tile[16][16]`; 0 where its declaration is not found.
+int declared_sides(const PreparedLaunch& launch, const Region& region);
+
 /// "on line 12" or "at util.cu:12", from what `Allocation::origin` holds.
 std::string at_line(const std::string& line);
 

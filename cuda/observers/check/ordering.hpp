@@ -1,15 +1,14 @@
 // Which accesses of a launch happen before which, whatever order the warps run in.
 #pragma once
 
-#include <array>
+#include <unordered_map>
 
+#include "observers/check/async_copies.hpp"
 #include "observers/check/fault.hpp"
 #include "observers/check/kernel_facts.hpp"
+#include "observers/paused_blocks.hpp"
 
 namespace wg::check {
-
-/// Counts the events of a launch that order accesses.
-using Time = std::int64_t;
 
 /// One warp at one instruction, between two events that order accesses.
 struct Visit {
@@ -24,63 +23,109 @@ enum class Order : std::uint8_t {
   Before,
   Unordered,
   BeforeMissedBarrier,  ///< before a barrier that its thread never came to
+  StillCopying,         ///< an asynchronous copy that its thread has not waited for
 };
 
-/// Barriers order a block, and `__syncwarp()` and shuffles the lanes in them. A fence publishes
-/// what came before it to every warp that later reads the outcome of an atomic.
+/// `grid.sync()` orders the grid, a barrier its block or its warps, and `__syncwarp()` its lanes.
+/// A fence orders what came before it only by way of an atomic or volatile write that follows: for
+/// the warps that then read that address, and only within the scope of all three.
 class Ordering final : public Observer {
  public:
   Ordering(const PreparedLaunch& launch, const KernelFacts& facts);
 
   Visit visit_of(const Access& access) const {
-    return {access.instruction, warps_[access.warp].now, block_, access.warp, access.kind};
+    return {access.instruction, block_.warps[access.warp].now, block_.number, access.warp,
+            access.kind};
   }
   /// Of one lane's earlier visit, against what a lane of the running block does now.
   Order order(const Visit& earlier, int earlier_lane, int warp, int lane) const;
 
   Semantics semantics(const Visit& visit) const { return semantics_[visit.instruction->id]; }
   bool has_fences() const { return has_fences_; }
+  bool has_block_atomics() const { return has_block_atomics_; }
   /// The first barrier of this block that some thread exited before; null for none.
-  const ptx::Instruction* missed_barrier() const { return missed_barrier_; }
+  const ptx::Instruction* missed_barrier() const { return block_.missed_barrier; }
+  bool has_pending_copies() const;
 
-  unsigned wants() const override { return has_fences_ ? Syncs | Accesses | Stretches : Syncs; }
+  unsigned wants() const override {
+    return has_fences_ || has_copies_ ? Syncs | Accesses | Stretches : Syncs;
+  }
   void on_block_start(Index3 block) override;
   void on_block_end() override;
-  void on_arrival(const Arrival& arrival) override { barrier_ = arrival.instruction; }
+  void on_block_pause() override;
+  void on_block_resume(Index3 block) override { paused_.take(block, block_); }
+  void on_arrival(const Arrival& arrival) override;
   void on_release() override;
+  void on_named_release(int barrier) override;
+  void on_grid_release() override { grid_phase_ = ++time_; }
   void on_warp_sync(const WarpSync& sync) override;
   void on_exit(int warp, LaneMask lanes) override;
   void on_stretch(const Stretch& stretch) override;
   void on_access(const Access& access) override;
 
  private:
-  using Clock = std::array<Time, warp_size>;
+  using LaneClock = std::array<Time, warp_size>;
+  /// By region and offset: what the writes to that address have released.
+  using Releases = std::unordered_map<std::uint64_t, VectorClock>;
+
+  /// Each has a time for each warp and each block of the launch. Their earlier accesses are meant.
+  struct Clocks {
+    VectorClock known;      ///< to come before what the warp does now
+    VectorClock for_block;  ///< this and the next: what a fence has made ready to be released
+    VectorClock for_device;
+    Time acquired = 0;  ///< when it last used what an atomic or a volatile load read
+
+    void join(const Clocks& other);
+  };
   struct Warp {
     Time now = 0;
     Time synced = 0;  ///< when all its lanes last met
-    Time acquired = 0;
+    Clocks clocks;
     LaneMask exited = 0;
-    Clock exit_phase{};  ///< for each lane that has exited, the last barrier that it passed
-    /// For each lane, up to when it has heard of each other. Only some lanes meeting needs it.
-    std::vector<Clock> heard;
-    std::span<const ptx::Instruction> ahead;  ///< of its stretch, not yet searched for fences
+    LaneClock exit_phase{};  ///< for each lane that has exited, the last barrier that it passed
+    /// A vector clock for each lane, over the lanes. Only a meeting of some lanes needs them.
+    std::vector<LaneClock> lane_clocks;
+    std::vector<AsyncCopies> copies;  ///< by lane
+    /// What is left of its stretch, which has not been searched for fences and waits.
+    std::span<const ptx::Instruction> ahead;
+    LaneMask lanes = 0;
+  };
+  struct NamedBarrier {
+    Clocks clocks;
+    std::uint32_t waiting_warps = 0;  ///< a bit for each
+  };
+  struct Block {
+    std::int64_t number = 0;
+    Time phase = 0;  ///< when it started or last passed a barrier
+    std::vector<Warp> warps;
+    const ptx::Instruction* barrier = nullptr;
+    const ptx::Instruction* missed_barrier = nullptr;
+    std::map<int, NamedBarrier> named_barriers;
+    Releases releases;
   };
 
-  void pass_fences(int warp, const ptx::Instruction* last);
-  bool is_published(const Visit& visit) const;
+  /// `warp` is the number of warps for the block as a whole.
+  std::uint64_t key_of(std::int64_t block, std::size_t warp) const {
+    return block * (block_.warps.size() + 1) + warp;
+  }
+  Order order_in_block(const Visit& earlier, Time time, int earlier_lane, int warp, int lane) const;
+  /// All that comes before the warp's next instruction.
+  VectorClock past_of(int warp);
+  void pass_instructions(int warp, const ptx::Instruction* last);
+  void pass_copy_control(Warp& warp, const ptx::Instruction& instruction);
+  void release_and_acquire(const Access& access, Semantics semantics);
 
   Dim3 grid_;
   std::span<const Semantics> semantics_;  ///< by instruction
-  bool has_fences_ = false;
+  bool has_fences_;
+  bool has_copies_;
+  bool has_block_atomics_;
 
   Time time_ = 0;
-  std::int64_t block_ = 0;
-  Time phase_ = 0;  ///< when the block started or last passed a barrier
-  std::vector<Warp> warps_;
-  const ptx::Instruction* barrier_ = nullptr;
-  const ptx::Instruction* missed_barrier_ = nullptr;
-  /// Up to when each warp of the launch has been published. Empty without fences.
-  std::vector<Time> published_;
+  Time grid_phase_ = 0;
+  Releases releases_;  ///< to all blocks
+  Block block_;
+  PausedBlocks<Block> paused_;
 };
 
 }  // namespace wg::check

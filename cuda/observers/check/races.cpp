@@ -40,6 +40,8 @@ class Races::Step {
         shadow_(history_.shadow(*access.region)),
         visit_(visit),
         semantics_(ordering_.semantics(visit)),
+        may_lack_scope_(ordering_.has_block_atomics() &&
+                        access.region->space == ptx::Space::Global),
         mark_(history_.mark_of(visit)) {}
 
   void run() {
@@ -90,15 +92,21 @@ class Races::Step {
   bool is_intended(const Visit& other) const {
     const Semantics theirs = ordering_.semantics(other);
     // A compare-and-swap loop starts from a plain load, and tries again if that was stale.
-    if (semantics_.is_compare_and_swap && other.kind == AccessKind::Load) return true;
-    if (theirs.is_compare_and_swap && visit_.kind == AccessKind::Load) return true;
-    if (semantics_.is_atomic) return theirs.is_atomic || theirs.is_volatile;
-    return semantics_.is_volatile &&
-           (theirs.is_atomic || (theirs.is_volatile && ordering_.has_fences()));
+    if (semantics_.is_compare_and_swap && theirs.seeds_swap) return true;
+    if (theirs.is_compare_and_swap && semantics_.seeds_swap) return true;
+    if (!semantics_.is_strong() || !theirs.is_strong()) return false;
+    if (other.block != visit_.block && (semantics_.is_for_block || theirs.is_for_block))
+      return false;
+    if (semantics_.is_atomic || theirs.is_atomic) return true;
+    // A volatile flag is set by a store, and waited for in a loop.
+    const bool both_store = other.kind == AccessKind::Store && visit_.kind == AccessKind::Store;
+    return ordering_.has_fences() && (semantics_.polls || theirs.polls || both_store);
   }
 
   bool conflicts(Mark mark) const {
-    return order_of(mark) == Order::Unordered && !is_intended(history_.visit(mark));
+    const Order order = order_of(mark);
+    return order == Order::StillCopying ||
+           (order == Order::Unordered && !is_intended(history_.visit(mark)));
   }
 
   void check_pair(Plane plane) {
@@ -110,13 +118,23 @@ class Races::Step {
   /// A load or an atomic, of which many may be unordered.
   void share(Plane own) {
     if (const Mark writer = mark_in(Writer); writer != 0) {
-      if (order_of(writer) == Order::BeforeMissedBarrier) {
+      const Order order = order_of(writer);
+      if (order == Order::BeforeMissedBarrier) {
         report(Cause::StoreMissesBarrier, writer);
-      } else if (conflicts(writer) && !has_agreed()) {
-        report(Cause::Race, writer);
+      } else if (order == Order::StillCopying) {
+        report(Cause::CopyNotAwaited, writer);
+      } else if (order == Order::Unordered && conflicts(writer)) {
+        if (!has_agreed()) report(Cause::Race, writer);
+      } else if (semantics_.is_read_only) {
+        report(Cause::StaleLoad, writer);
       }
     }
+    if (const Mark updater = semantics_.is_read_only ? mark_in(Updater) : 0;
+        updater != 0 && order_of(updater) == Order::Before) {
+      report(Cause::StaleLoad, updater);
+    }
     check_pair(own == Reader ? Updater : Reader);
+    if (own == Updater && may_lack_scope_) check_pair(Updater);
     // Of two earlier ones that this does not follow, keep the one that is harder to order.
     const Mark latest = mark_in(own);
     if (order_of(latest) == Order::Unordered) {
@@ -201,12 +219,15 @@ class Races::Step {
               other.warp * warp_size + lane_of(mark), other.kind};
     if (other_reads) std::swap(one, two);
     one.place = place;
+    const Semantics theirs = ordering_.semantics(other);
+    const bool lacks_scope = semantics_.is_atomic && theirs.is_atomic;
     found_.push_back({.cause = cause,
                       .party = one,
                       .other = two,
                       .region = access_.region,
                       .offset = at_,
                       .bytes = access_.bytes,
+                      .lacks_scope = lacks_scope,
                       .is_advice = cause == Cause::StoredTwice});
   }
 
@@ -217,6 +238,7 @@ class Races::Step {
   Shadow& shadow_;
   const Visit visit_;
   const Semantics semantics_;
+  const bool may_lack_scope_;
   const Mark mark_;
   std::array<const Mark*, PlaneCount> planes_{};
   int plane_count_ = 0;
@@ -257,7 +279,15 @@ void Races::on_block_start(Index3 block) {
 
 void Races::on_release() {
   if (!agreements_.empty()) agreements_.clear();
-  if (ordering_.missed_barrier() == nullptr) forget_shared();
+  if (ordering_.missed_barrier() == nullptr && !ordering_.has_pending_copies()) forget_shared();
+}
+
+void Races::on_block_pause() {
+  paused_.put(block_, std::exchange(shared_, {}), shared_arrays_, agreements_, checks_);
+}
+
+void Races::on_block_resume(Index3 block) {
+  paused_.take(block_ = block, shared_, shared_arrays_, agreements_, checks_);
 }
 
 void Races::forget_shared() {

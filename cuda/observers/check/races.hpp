@@ -22,6 +22,9 @@ class Races final : public Observer {
 
   unsigned wants() const override { return Accesses | Clashes | Syncs; }
   void on_block_start(Index3 block) override;
+  void on_block_pause() override;
+  void on_block_resume(Index3 block) override;
+  void on_free(const Region& region) override { global_.shadow(region) = {}; }
   void on_release() override;
   void on_access(const Access& access) override;
 
@@ -63,6 +66,7 @@ class Races final : public Observer {
   ByRegion<std::optional<bool>> is_written_;  ///< for global memory, once it is known
   ByRegion<SharedArray> shared_arrays_;
   std::unordered_map<std::uint64_t, Agreement> agreements_;  ///< by region, warp and offset
+  PausedBlocks<History, ByRegion<SharedArray>, decltype(agreements_), std::int64_t> paused_;
 };
 
 }  // namespace wg::check

@@ -15,7 +15,7 @@ void UndefinedValues::spoil(const Access& load, std::size_t part, LaneMask lanes
                             const Fault& fault) {
   run_through(load.warp, load.instruction);
   const ValueFlow& flow = flows_.of(*load.instruction);
-  const Value unset{lanes, origin_of(*load.instruction, load.warp, fault)};
+  const Value unset{lanes, origin_of(*load.instruction, load.warp, fault), false, fault.bytes < 4};
   if (!flow.gathers) return set(load.warp, flow.writes[part], lanes, unset);
   for (const int slot : flow.writes) set(load.warp, slot, lanes, unset);
 }
@@ -31,6 +31,15 @@ void UndefinedValues::on_block_start(Index3 block) {
 
 void UndefinedValues::on_block_end() {
   for (int warp = 0; warp < std::ssize(warps_); ++warp) run_through(warp, nullptr);
+}
+
+void UndefinedValues::on_block_pause() {
+  on_block_end();
+  paused_.put(block_, warps_, origins_, origin_at_);
+}
+
+void UndefinedValues::on_block_resume(Index3 block) {
+  paused_.take(block_ = block, warps_, origins_, origin_at_);
 }
 
 void UndefinedValues::on_stretch(const Stretch& stretch) {
@@ -95,6 +104,17 @@ void UndefinedValues::follow(int warp, const ptx::Instruction& instruction) {
     case ValueFlow::Kind::Picks:
       result = any_of(warp, flow.steers);
       if (result.undefined == 0) result = all_of(warp, flow.reads);
+      break;
+    case ValueFlow::Kind::Narrows:
+      result = any_of(warp, flow.reads);
+      result.is_part = true;
+      break;
+    case ValueFlow::Kind::Joins:
+      result = all_of(warp, flow.reads);
+      for (const int slot : flow.reads) {
+        const Value value = get(warp, slot, lanes);
+        if (value.undefined != 0 && !value.is_part) result = with_origin(value, warp, instruction);
+      }
       break;
     case ValueFlow::Kind::Stores: {
       // What is only copied may be padding, or a member that is not in use.

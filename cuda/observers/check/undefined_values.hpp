@@ -2,6 +2,7 @@
 
 #include "observers/check/fault.hpp"
 #include "observers/check/value_flow.hpp"
+#include "observers/paused_blocks.hpp"
 
 namespace wg::check {
 
@@ -22,6 +23,8 @@ class UndefinedValues final : public Observer {
   unsigned wants() const override { return Accesses | PrivateAccesses | Syncs | Stretches; }
   void on_block_start(Index3 block) override;
   void on_block_end() override;
+  void on_block_pause() override;
+  void on_block_resume(Index3 block) override;
   void on_stretch(const Stretch& stretch) override;
   void on_access(const Access& access) override;
   void on_warp_sync(const WarpSync& sync) override;
@@ -31,6 +34,7 @@ class UndefinedValues final : public Observer {
     LaneMask undefined = 0;
     int origin = -1;  ///< in `origins_`; -1 for an unset variable that has only been copied
     bool is_computed = false;
+    bool is_part = false;  ///< only some of its bits are undefined, as those of a byte of padding
   };
   struct Warp {
     std::vector<Value> slots;
@@ -57,6 +61,7 @@ class UndefinedValues final : public Observer {
   const ptx::Instruction* local_access_ = nullptr;  ///< the latest access, if it is local
   std::vector<Fault> origins_;
   std::map<std::pair<int, int>, int> origin_at_;  ///< by instruction and warp
+  PausedBlocks<std::vector<Warp>, decltype(origins_), decltype(origin_at_)> paused_;
 };
 
 }  // namespace wg::check

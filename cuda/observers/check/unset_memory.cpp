@@ -28,6 +28,7 @@ void UnsetMemory::on_block_start(Index3 block) {
 
 void UnsetMemory::on_access(const Access& access) {
   const Region& region = *access.region;
+  if (region.is_reserved) return;
   const std::size_t end = std::size_t{access.highest} + access.bytes;
   bytes_ = {};
   if (region.space == ptx::Space::Local) {

@@ -13,6 +13,8 @@ class UnsetMemory final : public Observer {
 
   unsigned wants() const override { return Accesses | PrivateAccesses; }
   void on_block_start(Index3 block) override;
+  void on_block_pause() override { paused_.put(block_, regions_); }
+  void on_block_resume(Index3 block) override { paused_.take(block_ = block, regions_); }
   void on_access(const Access& access) override;
 
  private:
@@ -33,6 +35,7 @@ class UnsetMemory final : public Observer {
   Index3 block_;
   bool checks_global_;
   ByRegion<Written> regions_;  ///< only for shared and local memory
+  PausedBlocks<ByRegion<Written>> paused_;
 
   // Of the access in hand.
   std::span<std::byte> bytes_;  ///< 1 for each that is written, in shared or global memory

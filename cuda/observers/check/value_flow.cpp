@@ -58,6 +58,13 @@ class FlowBuilder {
  public:
   explicit FlowBuilder(const PreparedLaunch& launch)
       : module_(launch.module()), as_written_(launch.plan().program(launch.pass()).as_written) {
+    for (const SourceFile& file : launch.plan().program(launch.pass()).files) {
+      std::vector<std::string_view>& lines = lines_.emplace_back();
+      const std::string_view text = file.text;
+      for (std::size_t at = 0; at < text.size(); at += lines.back().size() + 1) {
+        lines.push_back(text.substr(at, text.find('\n', at) - at));
+      }
+    }
     flows_.places.resize(module_.instruction_count);
     for (const Function* function : launch.functions()) add(*function);
   }
@@ -150,6 +157,17 @@ class FlowBuilder {
     return parts;
   }
 
+  /// Whether the source has a `|` on that line. If not, the compiler may have made the `or`.
+  bool is_written_with_or(Place place) const {
+    if (place.line == 0 || place.line > std::ssize(lines_.at(place.file))) return false;
+    std::string_view line = lines_[place.file][place.line - 1];
+    line = line.substr(0, line.find("//"));
+    for (std::size_t at = 0; (at = line.find('|', at)) != std::string_view::npos; at += 2) {
+      if (!line.substr(at).starts_with("||")) return true;
+    }
+    return false;
+  }
+
   ValueFlow flow_of(const Instruction& instruction) {
     using enum ValueFlow::Kind;
     const std::string& opcode = instruction.opcode;
@@ -174,15 +192,21 @@ class FlowBuilder {
       return {Copies, slots_of_parameter(operands[0], flow.reads.size()), flow.reads};
     }
     if (opcode == "atom" || opcode == "red" || opcode == "cp") {
-      return {Stores, flow.writes, {}, flow.reads};
+      const int expected = instruction.has("cas") && operands.size() > 2 ? slot(operands[2]) : -1;
+      return {.kind = Stores, .writes = flow.writes, .steers = flow.reads, .expected = expected};
     }
     if (opcode == "shfl") return {Shuffles, slots_of_value(operands[0]), {slot(operands[1])}};
     if (opcode == "selp") {
       return {Picks, flow.writes, {slot(operands[1]), slot(operands[2])}, {slot(operands.back())}};
     }
     // A struct that is passed by value has its bytes packed into words, padding and all.
-    if (only_moves_bits(instruction)) return {Picks, flow.writes, {slot(operands[1])}};
-    if (opcode == "prmt" || opcode == "bfi" || (opcode == "or" && !instruction.has("pred")) ||
+    if (only_moves_bits(instruction)) return {Narrows, flow.writes, {slot(operands[1])}};
+    if (opcode == "or" && !instruction.has("pred")) {
+      return {is_written_with_or(instruction.place) ? Computes : Joins,
+              flow.writes,
+              {slot(operands[1]), slot(operands.back())}};
+    }
+    if (opcode == "prmt" || opcode == "bfi" ||
         (opcode == "and" && operands.back().kind == Operand::Kind::Integer)) {
       return {Picks, flow.writes, {slot(operands[1]), slot(operands[2])}};
     }
@@ -195,6 +219,7 @@ class FlowBuilder {
 
   const ptx::Module& module_;
   bool as_written_;
+  std::vector<std::vector<std::string_view>> lines_;  ///< by file
   ValueFlows flows_;
   std::map<std::tuple<Parameter, std::int64_t, std::size_t>, int> parameter_slots_;
   const Function* function_ = nullptr;

@@ -9,8 +9,10 @@ namespace wg::check {
 struct ValueFlow {
   enum class Kind : std::uint8_t {
     Computes,
-    Copies,  ///< each of `reads` to the one of `writes` at its place
-    Picks,   ///< parts of `reads`: it is not known which
+    Copies,   ///< each of `reads` to the one of `writes` at its place
+    Picks,    ///< parts of `reads`: it is not known which
+    Narrows,  ///< it widens, shifts or masks one value, as the packing of a struct does
+    Joins,    ///< an `or`, which may only pack the parts of a struct side by side
     Loads,
     Stores,  ///< or an atomic
     Shuffles,
@@ -26,6 +28,7 @@ struct ValueFlow {
   bool may_pad = false;
   /// A load of which each access has a share in all of `writes`.
   bool gathers = false;
+  int expected = -1;  ///< the slot that a compare-and-swap compares with
 };
 
 /// A module may be many times larger than one kernel, so only the kernel's instructions have room.

@@ -11,6 +11,7 @@ class WarpMasks final : public Observer {
 
   unsigned wants() const override { return Syncs; }
   void on_block_start(Index3 block) override { block_ = block; }
+  void on_block_resume(Index3 block) override { block_ = block; }
 
   void on_warp_sync(const WarpSync& sync) override {
     const LaneMask unnamed = sync.lanes & ~sync.named;

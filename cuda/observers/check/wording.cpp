@@ -27,6 +27,16 @@ Wording word_barrier(const Fault& fault, const Launch& launch) {
                 "before the data are ready. compute-sanitizer --tool synccheck finds some cases."};
   if (fault.cause == Cause::DifferentBarriers) {
     words.what = fmt::format("{}, while {} waits at another on line {}", waits, other, other_line);
+  } else if (fault.cause == Cause::DifferentCalls) {
+    words.what =
+        fmt::format("{} in the call on line {}, while {} waits at it in the call on line {}", waits,
+                    fault.text, other, other_line);
+    words.cure =
+        "Each call has a barrier of its own. Let every thread of the block make the same "
+        "call, and choose its arguments by the condition instead.";
+  } else if (fault.cause == Cause::DifferentTurns) {
+    words.what = fmt::format("{}, while {} waits at it on another turn of the loop on line {}",
+                             waits, other, other_line);
   } else if (fault.cause == Cause::SkippedBarrier) {
     words.what =
         fmt::format("{}, but {} goes round it and on to line {}", waits, other, other_line);
@@ -36,7 +46,9 @@ Wording word_barrier(const Fault& fault, const Launch& launch) {
         "comes to the barrier",
         waits, fault.region->name, other, other_line);
   } else if (fault.cause == Cause::BarrierDeadlock) {
-    words.what = waits + " for threads that wait elsewhere, so none can go on";
+    words.what = waits + (fault.text.empty() ? " for threads that wait elsewhere, so none can go on"
+                                             : " for ever: " + fault.text);
+    words.cure = "Every thread that a barrier is for must come to it, equally often.";
     words.cuda_reports = report_of_hang;
   } else {
     words.what = fmt::format("{}, but {} has exited", waits, other);
@@ -102,6 +114,26 @@ Wording word_fault(const Fault& fault, const PreparedLaunch& launch) {
     case Cause::Freed:
     case Cause::BadFree:
       return word_bad_pointer(fault, launch);
+    case Cause::PastRow:
+      return word_past_row(fault, launch);
+    case Cause::CopyNotAwaited:
+    case Cause::StaleLoad:
+      return word_old_value(fault, launch);
+    case Cause::LongPrintf:
+      return {
+          FindingKind::OutOfBounds,
+          fmt::format("{} calls printf() with more than {} values", thread, max_printf_arguments),
+          "A kernel's printf() takes no more than that. Split it into several calls.",
+          "Nothing, at any time: the further values are not printed, or are printed wrongly."};
+    case Cause::ForeignLocal:
+      return {
+          FindingKind::OutOfBounds,
+          fmt::format("{} stores a pointer to its own local variable, and {} uses it on line {}",
+                      thread, thread_name(launch.launch(), fault.other), fault.other.place.line),
+          "No thread can reach another's local memory. Put the variable in shared or global "
+          "memory.",
+          "Nothing, as a rule: the pointer leads each thread to its own local memory, so the "
+          "values are wrong."};
     case Cause::BadShuffle:
       return {FindingKind::WarpMask,
               fmt::format("{} shuffles with a width of {}", thread, fault.offset),
@@ -155,6 +187,8 @@ Wording word_fault(const Fault& fault, const PreparedLaunch& launch) {
       return word_warp_mask(fault, launch.launch());
     case Cause::BarrierDeadlock:
     case Cause::DifferentBarriers:
+    case Cause::DifferentCalls:
+    case Cause::DifferentTurns:
     case Cause::SkippedBarrier:
     case Cause::StoreMissesBarrier:
     case Cause::ExitBeforeBarrier:

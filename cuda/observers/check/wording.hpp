@@ -37,6 +37,9 @@ Finding describe_unwritten(const Plan& plan, const CheckReport& report,
                            std::span<const std::byte> written);
 Finding describe_difference(const Plan& plan, const CheckReport& report,
                             const Difference& difference, const std::string& expected_name);
+/// `count` of the result's numbers are NaN or infinite. The first is `value`, at byte `offset`.
+Finding describe_not_finite(const Plan& plan, const CheckReport& report, std::int64_t count,
+                            std::int64_t offset, double value);
 Finding describe_other_form(const Plan& plan, const CheckReport& report, const Buffer& expected,
                             const std::string& expected_name);
 
@@ -50,6 +53,9 @@ struct Wording {
 
 Wording word_bad_access(const Fault& fault, const PreparedLaunch& launch);
 Wording word_bad_pointer(const Fault& fault, const PreparedLaunch& launch);
+Wording word_past_row(const Fault& fault, const PreparedLaunch& launch);
+/// For a load that may get a value from before a copy or a store.
+Wording word_old_value(const Fault& fault, const PreparedLaunch& launch);
 Wording word_unset_memory(const Fault& fault, const PreparedLaunch& launch);
 Wording word_race(const Fault& fault, const PreparedLaunch& launch);
 Wording word_stored_twice(const Fault& fault, const PreparedLaunch& launch);

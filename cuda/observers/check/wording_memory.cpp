@@ -99,6 +99,10 @@ std::string race_cure(const Fault& fault, const PreparedLaunch& launch) {
   const Party& one = fault.party;
   const Party& other = fault.other;
   const bool is_shared = fault.region->space == ptx::Space::Shared;
+  if (fault.lacks_scope) {
+    return "An atomic such as atomicAdd_block() is atomic only among the threads of one block. Use "
+           "the one without `_block`.";
+  }
   if (has_atomic(launch, "cas") && has_atomic(launch, "exch")) {
     return "If a lock should keep them apart, it needs __threadfence() after it is taken and "
            "before it is given back.";
@@ -158,6 +162,13 @@ Wording word_bad_access(const Fault& fault, const PreparedLaunch& launch) {
   }
   const ArrayView array = view_of(launch, *fault.region, fault.bytes);
   const std::string access = access_text(fault, launch, array);
+  if (fault.region->space == ptx::Space::Local && fault.cause == Cause::OutOfBounds) {
+    return {FindingKind::OutOfBounds,
+            fmt::format("{} {} element {} of a local array, which has {}",
+                        thread_name(launch.launch(), fault.party), verb_of(fault.party.access),
+                        fault.offset / array.element_bytes, array.size_text()),
+            bounds_cure(fault, array, launch.plan().is_from_program), bounds_report(*fault.region)};
+  }
   if (!fault.text.empty()) {
     return {FindingKind::OutOfBounds, fmt::format("{}, but {}", access, fault.text),
             "Only the host can set constant memory: write to a buffer instead.",
@@ -214,6 +225,42 @@ Wording word_bad_pointer(const Fault& fault, const PreparedLaunch& launch) {
           is_on_heap ? "Free it only after every thread has finished with it."
                      : "Free it only after the last launch that uses it.",
           is_on_heap ? report_of_heap : report_of_illegal_address};
+}
+
+Wording word_past_row(const Fault& fault, const PreparedLaunch& launch) {
+  const ArrayView array = view_of(launch, *fault.region, fault.bytes);
+  return {
+      FindingKind::OutOfBounds,
+      fmt::format("{} {} column {} of {}, but its rows have {}",
+                  thread_name(launch.launch(), fault.party), verb_of(fault.party.access),
+                  fault.offset / array.element_bytes, array.quoted(),
+                  counted(fault.row_bytes / array.element_bytes, "element")),
+      "That element belongs to another row. Make the rows long enough for any halo, or test the "
+      "column first.",
+      "Nothing, at any time: the access is still inside the array."};
+}
+
+Wording word_old_value(const Fault& fault, const PreparedLaunch& launch) {
+  const std::string access =
+      access_text(fault, launch, view_of(launch, *fault.region, fault.bytes));
+  const std::string other = thread_name(launch.launch(), fault.other);
+  constexpr const char* report = "Nothing, at any time. On a GPU the load may get the old value.";
+  if (fault.cause == Cause::CopyNotAwaited) {
+    return {
+        FindingKind::Race,
+        fmt::format("{}, but {} has not yet waited for its asynchronous copy to there on line {}",
+                    access, other, fault.other.place.line),
+        "Commit the copy and wait for it first, as with __pipeline_wait_prior(). If another "
+        "thread reads it, call __syncthreads() after that wait.",
+        report};
+  }
+  return {
+      FindingKind::Race,
+      fmt::format("{} through the read-only cache, but {} has written it on line {}", access, other,
+                  fault.other.place.line),
+      "__ldg() and `const __restrict__` are only for memory that the launch does not write. Use "
+      "a plain load.",
+      report};
 }
 
 Wording word_unset_memory(const Fault& fault, const PreparedLaunch& launch) {

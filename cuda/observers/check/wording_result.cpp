@@ -1,6 +1,8 @@
 // The words for a result that is unwritten or wrong.
 #include <fmt/format.h>
+
 #include <fmt/ranges.h>
+#include <cmath>
 
 #include <sstream>
 
@@ -177,6 +179,23 @@ Finding describe_difference(const Plan& plan, const CheckReport& report,
                                               bytes_of(result.element.scalar)),
       difference.largest, cure);
   finding.cuda_reports = "Nothing, at any time: CUDA does not know what the result should be.";
+  return finding;
+}
+
+Finding describe_not_finite(const Plan& plan, const CheckReport& report, std::int64_t count,
+                            std::int64_t offset, double value) {
+  const ArrayView array = view_of(plan.result_buffer());
+  Finding finding = finding_at(FindingKind::NotFinite, plan, report.store_pass, report.store);
+  finding.buffer = array.name;
+  finding.count = count;
+  finding.message = fmt::format(
+      "{} is {}{}. Look for a division by zero, an overflow, or the root or logarithm of a "
+      "negative "
+      "number.",
+      array.element_at(offset), std::isnan(value) ? "NaN" : "infinite",
+      count > 1 ? fmt::format(", and {} of the result are not finite", counted(count, "value"))
+                : "");
+  finding.cuda_reports = "Nothing, at any time: floating-point arithmetic raises no error.";
   return finding;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "model/cards.hpp"
 #include "observers/estimate/block_sample.hpp"
@@ -71,7 +72,10 @@ class PlanSampler {
     for (int pass = 0; pass < plan_.passes(); ++pass) {
       // Blocks that are too long run with their loops cut short, and then shorter.
       for (const int trips : {0, 64, 8}) {
-        if (sample(pass, trips, trips == 8)) break;
+        const bool was_in_order = in_order_;
+        bool is_done = sample(pass, trips, trips == 8);
+        if (in_order_ != was_in_order) is_done = sample(pass, trips, trips == 8);
+        if (is_done) break;
       }
       if (stop_.stop_requested()) return {};
     }
@@ -105,8 +109,12 @@ class PlanSampler {
     LaunchProfile profile{launch.kernel, launch.grid.count(),
                           static_cast<int>(launch.block.count()),
                           occupancy_of_pass(plan_, pass, card_)};
-    run_blocks(prepared, profiler, profile.occupancy.blocks, budget, halt.get_token());
+    const bool ran =
+        run_blocks(prepared, profiler, profile.occupancy.blocks, budget, halt.get_token());
     if (stop_.stop_requested()) return true;
+    if (!ran && !std::exchange(in_order_, true)) return false;
+    if (!ran || prepared.syncs_grid())
+      warn("The time that blocks wait for each other is left out.");
     if (halt.stop_requested() && !last_try) return false;
     const auto has = [&](std::string_view opcode) {
       return std::ranges::any_of(kernel.instructions, [&](const CostedInstruction& step) {
@@ -123,7 +131,8 @@ class PlanSampler {
     return true;
   }
 
-  void run_blocks(const PreparedLaunch& prepared, Profiler& profiler, int resident,
+  /// False if a block waits for one that has not run.
+  bool run_blocks(const PreparedLaunch& prepared, Profiler& profiler, int resident,
                   std::int64_t budget, const std::stop_token& halt) const {
     const Dim3 grid = prepared.launch().grid;
     const auto& uses = traits_of_pass(plan_, prepared.pass())->parameters;
@@ -131,18 +140,21 @@ class PlanSampler {
     const BlockSample sample(grid.count(), card_.sms, shares_l1 ? resident : 1);
     const bool feeds_later = prepared.pass() < last_dependent_;
     BlockRunner runner(prepared);
+    std::int64_t next = 0;
     for (std::int64_t group = 0; group < sample.groups(); ++group) {
       profiler.start_sm();
       for (const std::int64_t block : sample.group(group)) {
-        runner.run(grid.place_of(block), profiler, halt);
-        if (halt.stop_requested() || profiler.work() > budget) return;
+        const Index3 place = grid.place_of(in_order_ ? next++ : block);
+        if (runner.run(place, profiler, halt).waits_for_others) return false;
+        if (halt.stop_requested() || profiler.work() > budget) return true;
       }
       const std::span<const double> lengths = profiler.block_lengths();
-      if (lengths.size() >= most_sampled_blocks) return;
+      if (lengths.size() >= most_sampled_blocks) return true;
       if (!feeds_later && lengths.size() >= few_sampled_blocks &&
           standard_error(lengths, grid.count()) < 0.01)
-        return;
+        return true;
     }
+    return true;
   }
 
   void keep(LaunchProfile profile, const Profiler& profiler) {
@@ -171,6 +183,8 @@ class PlanSampler {
     if (std::ranges::count(caveats_, caveat) == 0) caveats_.push_back(caveat);
   }
 
+  /// The sample is the first blocks, since each waits for those before it, as in a one-pass scan.
+  bool in_order_ = false;
   int last_dependent_;
   const Plan& plan_;
   const Card& card_;

@@ -214,7 +214,8 @@ void Recorder::keep_touches() {
 }
 
 void Recorder::on_arrival(const Arrival& arrival) {
-  if (!recording_.is_cut) recording_.steps[latest_[arrival.warp]].arriving |= arrival.lanes;
+  if (recording_.is_cut || arrival.threads != 0) return;
+  recording_.steps[latest_[arrival.warp]].arriving |= arrival.lanes;
 }
 
 void Recorder::on_release() {

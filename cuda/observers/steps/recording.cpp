@@ -7,6 +7,7 @@
 #include "model/requests.hpp"
 #include "observers/check/checker.hpp"
 #include "observers/check/wording.hpp"
+#include "observers/one_block.hpp"
 #include "observers/steps/arrays.hpp"
 #include "observers/steps/orders.hpp"
 #include "observers/steps/recorder.hpp"
@@ -143,7 +144,12 @@ std::optional<Recording> record_block(const Plan& plan, Index3 block, const Limi
   std::vector<Observer*> observers = checker.observers();
   observers.insert(observers.begin(), &recorder);
   ObserverList list(std::move(observers));
-  BlockRunner(launch).run(block, list, enough.get_token());
+  if (launch.syncs_grid()) {
+    OneBlock heard(block, list, [&] { enough.request_stop(); });
+    run_launch(launch, std::array<Observer*, 1>{&heard}, {enough.get_token()});
+  } else {
+    BlockRunner(launch).run(block, list, enough.get_token());
+  }
   if (stop.stop_requested()) return std::nullopt;
   recorder.finish();
 

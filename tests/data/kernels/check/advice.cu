@@ -83,3 +83,8 @@ __global__ void early_return(const float* in, float* out, int n) {
 __global__ void guard_on_the_index_alone(float* out, int width, int height) {
   if (Y * width + X < width * height) out[Y * width + X] = 1;  // advice overwritten
 }
+
+__global__ void divides_by_zero(float* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = 1.0f / i;  // advice not-finite
+}

@@ -1,5 +1,6 @@
 // Cooperative groups, with the marks of faults.cu.
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 namespace cg = cooperative_groups;
 
 // set arg out: result [up(n, 256)]
@@ -41,4 +42,46 @@ __global__ void active_lanes_share_an_atomic(const float* in, int* count, float*
   int base;
   if (active.thread_rank() == 0) base = atomicAdd(count, active.size());
   out[active.shfl(base, 0) + active.thread_rank()] = in[i];
+}
+
+__global__ void sum_of_two_warps(const float* in, float* out, int n) {
+  const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const float sum = cg::reduce(tile, i < n ? in[i] : 0.0f, cg::plus<float>());
+  if (i < n) out[i] = sum;
+}
+
+__global__ void exchange_within_a_wide_tile(const float* in, float* out, int n) {
+  __shared__ float part[256];
+  const auto tile = cg::tiled_partition<128>(cg::this_thread_block());
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  part[threadIdx.x] = in[min(i, n - 1)];
+  tile.sync();
+  if (i < n) out[i] = part[threadIdx.x ^ 127];
+  if (i < n) out[i] += part[threadIdx.x ^ 128];  // fault race
+}
+
+// set arg spare: scratch
+__global__ void reverse_across_the_grid(const float* in, float* spare, float* out, int n) {
+  __shared__ float own[256];
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  own[threadIdx.x] = blockIdx.x;
+  if (i < n) spare[i] = in[i];
+  cg::this_grid().sync();
+  if (i < n) out[i] = spare[n - 1 - i] + own[255 - threadIdx.x];
+}
+
+// set arg spare: scratch
+__global__ void second_grid_sync_missing(const float* in, float* spare, float* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) spare[i] = in[i];
+  cg::this_grid().sync();
+  if (i < n) out[i] = spare[n - 1 - i];  // fault race
+  if (i < n) spare[i] = -1;
+}
+
+__global__ void one_block_skips_grid_sync(float* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (blockIdx.x != 2) cg::this_grid().sync();  // fault barrier
+  if (i < n) out[i] = 1;
 }

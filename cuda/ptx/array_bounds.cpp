@@ -1,0 +1,196 @@
+#include "ptx/array_bounds.hpp"
+
+#include <charconv>
+#include <set>
+
+#include "ptx/flow.hpp"
+
+namespace wg::ptx {
+namespace {
+
+bool is_integer(const Operand& operand) {
+  return operand.kind == Operand::Kind::Integer;
+}
+
+/// Of one lane's access: 16 for `ld.v4.f32`.
+std::int64_t access_bytes(const Instruction& access) {
+  std::int64_t bytes = 1;
+  for (const std::string& suffix : access.suffixes) {
+    int number = 0;
+    if (suffix.size() < 2 || suffix.size() > 4) continue;
+    std::from_chars(suffix.data() + 1, suffix.data() + suffix.size(), number);
+    if (number > 0) bytes *= suffix[0] == 'v' ? number : std::max(number / 8, 1);
+  }
+  return bytes;
+}
+
+/// The compiler takes an array's address as `add %rd1, %SP, 16`, and reaches a variable or a member
+/// whose place it knows as `[%SP+20]`.
+class DepotSplitter {
+ public:
+  DepotSplitter(Function& function, Storage depot)
+      : function_(function), depot_(std::move(depot)) {}
+
+  void split() {
+    if (!find_starts()) return;
+    for (auto start = starts_.begin(); start != starts_.end(); ++start) {
+      const std::int64_t end = std::next(start) == starts_.end() ? depot_.bytes : *std::next(start);
+      function_.variables.push_back(
+          {.name = name_of(*start), .space = Space::Local, .bytes = end - *start});
+    }
+    // The depot stays, since the function still sets its frame pointers, but it takes no room.
+    std::ranges::find(function_.variables, depot_.name, &Storage::name)->bytes = 0;
+    for (Instruction& instruction : function_.instructions) redirect(instruction);
+  }
+
+ private:
+  bool is_frame_pointer(const Operand& operand) const {
+    if (operand.kind != Operand::Kind::Register) return false;
+    const std::string& name = function_.registers[operand.index].name;
+    return name == "%SP" || name == "%SPL";
+  }
+
+  bool takes_address(const Instruction& instruction) const {
+    return instruction.opcode == "add" && instruction.operands.size() == 3 &&
+           is_frame_pointer(instruction.operands[1]) && is_integer(instruction.operands[2]);
+  }
+
+  bool is_in_frame(const Operand& address) const {
+    return address.kind == Operand::Kind::Address && address.parts.size() == 1 &&
+           is_frame_pointer(address.parts[0]);
+  }
+
+  std::int64_t start_before(std::int64_t offset) const { return *--starts_.upper_bound(offset); }
+  std::string name_of(std::int64_t start) const {
+    return depot_.name + unique_mark + "at" + std::to_string(start);
+  }
+
+  /// False if the frame is used in some other way.
+  bool find_starts() {
+    std::set<std::pair<std::int64_t, std::int64_t>> accesses;  // offset and width
+    for (const Instruction& instruction : function_.instructions) {
+      if (takes_address(instruction)) {
+        starts_.insert(instruction.operands[2].value);
+        continue;
+      }
+      if (instruction.operands.empty() || is_frame_pointer(instruction.operands[0])) continue;
+      for (const Operand& operand : instruction.operands) {
+        if (is_in_frame(operand)) {
+          accesses.emplace(operand.value, access_bytes(instruction));
+        } else if (is_frame_pointer(operand) || operand.name == depot_.name ||
+                   std::ranges::any_of(operand.parts, [&](const Operand& part) {
+                     return is_frame_pointer(part);
+                   })) {
+          return false;
+        }
+      }
+    }
+    if (*starts_.begin() < 0 || *starts_.rbegin() >= depot_.bytes) return false;
+    for (const auto& [offset, bytes] : accesses) {
+      if (offset < 0 || offset >= depot_.bytes) return false;
+      // What is more aligned than the array before it cannot be a part of that.
+      if ((offset - start_before(offset)) % bytes != 0) starts_.insert(offset);
+    }
+    return true;
+  }
+
+  Operand symbol_at(std::int64_t start) const {
+    return {.kind = Operand::Kind::Symbol, .name = name_of(start)};
+  }
+
+  void redirect(Instruction& instruction) const {
+    if (takes_address(instruction)) {
+      instruction.opcode = "mov";
+      instruction.operands = {instruction.operands[0], symbol_at(instruction.operands[2].value)};
+      return;
+    }
+    for (Operand& operand : instruction.operands) {
+      if (!is_in_frame(operand)) continue;
+      const std::int64_t start = start_before(operand.value);
+      operand.parts = {symbol_at(start)};
+      operand.value -= start;
+    }
+  }
+
+  Function& function_;
+  Storage depot_;
+  std::set<std::int64_t> starts_{0};
+};
+
+/// The compiler adds each index to the address in turn, times the size of what it counts.
+class RowFinder {
+ public:
+  explicit RowFinder(const Function& function) : writers_(function.registers.size()) {
+    std::vector<int> writes(function.registers.size());
+    for (const Instruction& instruction : function.instructions) {
+      for (const int index : registers_written(instruction)) {
+        writers_[index] = ++writes[index] == 1 && !instruction.guard ? &instruction : nullptr;
+      }
+    }
+  }
+
+  void note(const Instruction& access, Operand& address) const {
+    const std::int64_t width = access_bytes(access);
+    std::int64_t column_bytes = address.value != 0 ? width : 0;
+    // A pointer that an earlier line made may well be meant to cross rows.
+    for (Operand sum = address.parts[0];;) {
+      const Instruction* add = writer_of(sum);
+      if (add == nullptr || add->opcode != "add" || add->operands.size() != 3 ||
+          add->place.line != access.place.line) {
+        return;
+      }
+      const std::int64_t scale = scale_of(add->operands[2]);
+      if (column_bytes != 0 && scale > column_bytes) {
+        address.parts.push_back(sum);
+        address.parts.push_back({.kind = Operand::Kind::Integer, .value = scale});
+        return;
+      }
+      column_bytes = std::max({column_bytes, scale, width});
+      sum = add->operands[1];
+    }
+  }
+
+ private:
+  const Instruction* writer_of(const Operand& operand) const {
+    return operand.kind == Operand::Kind::Register ? writers_[operand.index] : nullptr;
+  }
+
+  /// 0 where the term is no index times a constant.
+  std::int64_t scale_of(const Operand& term) const {
+    const Instruction* product = writer_of(term);
+    if (product == nullptr || product->operands.size() != 3 || !is_integer(product->operands[2])) {
+      return 0;
+    }
+    const std::int64_t factor = product->operands[2].value;
+    if (product->opcode == "shl") return factor >= 0 && factor < 31 ? std::int64_t{1} << factor : 0;
+    return product->opcode == "mul" ? factor : 0;
+  }
+
+  std::vector<const Instruction*> writers_;  ///< by register, where it has just one
+};
+
+}  // namespace
+
+void split_local_depot(Function& function) {
+  const auto depot = std::ranges::find_if(function.variables, [](const Storage& variable) {
+    return variable.space == Space::Local && variable.name.starts_with("__local_depot");
+  });
+  if (depot != function.variables.end()) DepotSplitter(function, *depot).split();
+}
+
+void note_rows(Function& function) {
+  const RowFinder finder(function);
+  for (Instruction& access : function.instructions) {
+    const bool loads = access.opcode == "ld";
+    if ((!loads && access.opcode != "st") || access.operands.size() != 2 || access.has("shared") ||
+        access.has("global") || access.has("local")) {
+      continue;
+    }
+    Operand& address = access.operands[loads ? 1 : 0];
+    if (address.kind == Operand::Kind::Address && address.parts.size() == 1) {
+      finder.note(access, address);
+    }
+  }
+}
+
+}  // namespace wg::ptx

@@ -1,0 +1,15 @@
+// Finer bounds, which only the build as written shows.
+#pragma once
+
+#include "ptx/module.hpp"
+
+namespace wg::ptx {
+
+/// The compiler puts all of a function's local arrays in one "depot". This makes each a variable.
+void split_local_depot(Function& function);
+
+/// Gives the address of each access such as `tile[y][x]` two more parts: the register that holds
+/// the start of its row, and the row's length in bytes.
+void note_rows(Function& function);
+
+}  // namespace wg::ptx
