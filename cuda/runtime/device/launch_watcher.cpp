@@ -20,7 +20,10 @@ int error_of(const RunFault& fault) {
                           fault.offset > fault.region->bytes + card_page_bytes;
       return fault.is_illegal_address || is_far ? cudaErrorIllegalAddress : cudaSuccess;
     }
+    case RunFault::Kind::BadFree:
     case RunFault::Kind::BadShuffle:
+    case RunFault::Kind::LongPrintf:
+    case RunFault::Kind::PastRow:
       return cudaSuccess;
     case RunFault::Kind::Texture:
     case RunFault::Kind::Stack:

@@ -23,6 +23,7 @@ class LaunchWatcher final : public Observer {
   const std::string& message() const { return message_; }
 
   void on_block_start(Index3 block) override { block_ = launch_->launch().grid.number_of(block); }
+  void on_block_resume(Index3 block) override { on_block_start(block); }
   void on_fault(const RunFault& fault) override;
   void on_print(std::string_view text) override;
 
