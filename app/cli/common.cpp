@@ -83,10 +83,15 @@ const Filter* filter_named_by(const Arguments& arguments, Purpose purpose) {
   return filter_of(*kernel_file_of(arguments.scene.setup, purpose));
 }
 
-JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& options) {
+JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& options,
+                bool says_warnings) {
   if (inputs.saved_launch) return job_of_launch(*inputs.saved_launch, setup, options);
   JobPtr job = make_job(setup, inputs.file, inputs.picture, options);
   if (job->origin.kind != Origin::Kind::UsersFile) return job;
+  if (says_warnings) {
+    for (const Diagnostic& warning : job->warnings())
+      std::cerr << printable(to_text(warning)) << '\n';
+  }
   for (const auto& [name, value] : setup.params.values) {
     if (!job->problem.params.values.contains(name)) {
       warn(fmt::format(

@@ -34,8 +34,9 @@ Inputs load_inputs(const Arguments& arguments, Purpose purpose);
 /// The filter whose parameters the command's kernel takes; null for none.
 const Filter* filter_named_by(const Arguments& arguments, Purpose purpose);
 
-/// Says on standard error what was guessed.
-JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& options);
+/// Says on standard error what was guessed. `check` gives the job's warnings as advice instead.
+JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& options,
+                bool says_warnings = true);
 
 /// Says a run's faults on standard error, and prints what it printed to `printed_to`. Throws where
 /// a fault ended the run.

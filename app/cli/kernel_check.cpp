@@ -62,7 +62,7 @@ Grade KernelCheck::check_on_own_data(const Setup& setup, const RunControl& contr
   const Inputs inputs = expected ? Inputs{kernel_file_of(setup, Purpose::Trace), expected->picture}
                                  : load_inputs(setup, Purpose::Trace);
   const JobPtr job = quiet_ ? make_job(setup, inputs.file, inputs.picture, {Purpose::Trace})
-                            : load_job(setup, inputs, {Purpose::Trace});
+                            : load_job(setup, inputs, {Purpose::Trace}, false);
   if (!expected && !expect_.empty()) expected = filter_job_for(*job, expect_);
   Checked checked;
   check_job(

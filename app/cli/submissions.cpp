@@ -17,8 +17,9 @@ bool is_folder(const std::string& path) {
 }
 
 bool is_named_like_a_picture(const std::string& path) {
-  constexpr std::array endings{".png", ".jpg", ".jpeg", ".bmp", ".gif",  ".tga", ".ppm",
-                               ".pgm", ".pbm", ".pnm",  ".tif", ".tiff", ".webp"};
+  constexpr std::array endings{".png",  ".jpg",  ".jpeg", ".bmp", ".gif", ".tga",
+                               ".ppm",  ".pgm",  ".pbm",  ".pnm", ".tif", ".tiff",
+                               ".webp", ".heic", ".heif", ".avif"};
   return std::ranges::count(endings, lower_case(fs::path(path).extension())) > 0;
 }
 
@@ -53,7 +54,8 @@ class SubmissionFinder {
     // Hidden files are an editor's or an archiver's: ".git", "._blur.cu".
     if (own.starts_with('.') || own == "__MACOSX") return;
     if (is_folder(path)) return add_folder(path, name);
-    if (lower_case(own).ends_with(".cu")) return add_file(path, name);
+    if (lower_case(own).ends_with(".cu") || lower_case(own).ends_with(".cu.txt"))
+      return add_file(path, name);
     leave_out(name, "it is no .cu file");
   }
 

@@ -109,6 +109,7 @@ Grade Grader::grade(const Setup& submission, const RunControl& control) const {
 
 void Grader::grade_sizes(Setup submission, const RunControl& control, Grade& grade) const {
   KernelChoice& kernel = submission.kernel;
+  kernel.is_graded = true;
   const std::filesystem::path path = kernel.path;
   kernel.text =
       text_to_grade(*exercise_, kernel.text ? source_from_bytes(path.filename(), *kernel.text)

@@ -106,6 +106,14 @@ std::int64_t Job::input_bytes() const {
   return bytes;
 }
 
+std::vector<Diagnostic> Job::warnings() const {
+  if (origin.kind != Origin::Kind::UsersFile) return {};
+  std::vector<Diagnostic> all = origin.file->directives.warnings;
+  const std::vector<Diagnostic>& of_compiler = plan.programs.front()->warnings;
+  all.insert(all.end(), of_compiler.begin(), of_compiler.end());
+  return all;
+}
+
 double Job::ns_a_pixel(double time_ms) const {
   return time_ms * 1e6 / static_cast<double>(problem.size.area());
 }
@@ -125,14 +133,15 @@ const Variant& fastest_variant(const Setup& setup, const Card& card) {
 
 KernelFilePtr kernel_file_of(const Setup& setup, Purpose purpose) {
   if (!setup.has_kernel()) return variant_of(setup, purpose).file;
-  const auto& [name, text, overrides] = setup.kernel;
+  const auto& [name, text, overrides, is_graded] = setup.kernel;
   const std::filesystem::path path = name;
   SourceFile source = text ? source_from_bytes(path.filename(), *text) : read_source_file(path);
   std::ranges::replace(source.name, '"', '\'');  // NVRTC would write it into the PTX unescaped
   // An exercise runs as its answer, without the `//@` lines that only its skeleton has.
   if (sets_a_goal(source)) source.text = answer_text(source);
-  return std::make_shared<KernelFile>(
-      kernel_file(std::move(source), path.parent_path(), overrides));
+  KernelFile file = kernel_file(std::move(source), path.parent_path(), overrides);
+  file.reads_nearby = !is_graded;
+  return std::make_shared<KernelFile>(std::move(file));
 }
 
 JobPtr make_job(const Setup& setup, KernelFilePtr file, PicturePtr picture,

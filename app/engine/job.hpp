@@ -52,6 +52,9 @@ struct Job {
   /// A sentence that says why the user cannot choose the block.
   std::string why_block_is_fixed() const;
 
+  /// About the text of a user's kernel file: the compiler's, and those about its `//@` lines.
+  std::vector<Diagnostic> warnings() const;
+
   /// The launch that `View::pass` names.
   int pass_index(int pass) const {
     return (pass == 0 || pass > plan.passes() ? plan.passes() : pass) - 1;

@@ -22,6 +22,18 @@ Finding launch_fault(const Job& job) {
               "on working."};
 }
 
+std::vector<Finding> warnings_as_advice(const Job& job) {
+  std::vector<Finding> advice;
+  for (const auto& [severity, file, line, column, message] : job.warnings()) {
+    advice.push_back({.kind = FindingKind::Warning,
+                      .file = file,
+                      .line = line,
+                      .column = column,
+                      .message = message});
+  }
+  return advice;
+}
+
 /// Fills the unwritten elements with their colour, and tints the other damaged ones.
 void paint_damage(const Job& job, std::span<const Damage> damage,
                   std::span<const std::byte> elements, Checked& checked) {
@@ -89,7 +101,8 @@ void check_job(const JobPtr& job, const JobPtr& expected,
   }
   const auto tell = [&](bool is_whole) {
     checked.faults = report.faults;
-    checked.advice = report.advice;
+    checked.advice = warnings_as_advice(*job);
+    checked.advice.insert(checked.advice.end(), report.advice.begin(), report.advice.end());
     checked.is_whole = is_whole;
     paint_damage(*job, report.damage, elements, checked);
     publish(checked);

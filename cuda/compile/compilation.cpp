@@ -70,10 +70,11 @@ std::vector<Parameter> named_parameters(const KernelText& kernel,
 
 }  // namespace
 
-Compilation::Compilation(const CompileRequest& request)
+Compilation::Compilation(const CompileRequest& request, int arch)
     : request_(request),
+      arch_(arch),
       deadline_(std::chrono::steady_clock::now() + std::chrono::seconds(request.max_seconds)),
-      text_(request, compiler_info()),
+      text_(request, compiler_info(), arch),
       kernels_(kernels_of(text_.outline())),
       variables_(variables_of(text_.outline())) {
   if (kernels_.size() > max_kernels) {
@@ -89,15 +90,18 @@ std::string Compilation::hash() const {
                             request_.stamped_registers));
 }
 
-Program Compilation::run(const std::stop_token& stop) {
+NvrtcOutput Compilation::compile_text(const std::stop_token& stop) {
   drop_kernels_without_instance({});
-  NvrtcOutput output;
   for (;;) {
-    output = ask_nvrtc(input_for(reference_arch), deadline_, stop);
-    if (output.compiled) break;
+    NvrtcOutput output = ask_nvrtc(input_for(arch_), deadline_, stop);
+    if (output.compiled) return output;
     const std::vector<LogEntry> log = read_log(output.log, text_.file_labels());
-    if (!drop_failed_items(log) && !try_other_instances(log)) fail(output, reference_arch);
+    if (!drop_failed_items(log) && !try_other_instances(log)) fail(output, arch_);
   }
+}
+
+Program Compilation::run(const std::stop_token& stop) {
+  NvrtcOutput output = compile_text(stop);
   if (wanted_.empty()) {
     std::vector<Diagnostic> diagnostics = empty_header_notes(text_);
     diagnostics.insert(
@@ -114,8 +118,12 @@ Program Compilation::run(const std::stop_token& stop) {
         std::ranges::count(compiler_info().archs, arch) == 0) {
       continue;
     }
-    output = ask_nvrtc(input_for(arch), deadline_, stop);
-    if (!output.compiled) fail(output, arch);
+    if (text_.source().may_include_more) {
+      output = Compilation(request_, arch).compile_text(stop);
+    } else {
+      output = ask_nvrtc(input_for(arch), deadline_, stop);
+      if (!output.compiled) fail(output, arch);
+    }
     program.machine_code[arch] = std::move(output.cubin);
   }
   return program;
@@ -163,6 +171,8 @@ void Compilation::drop_kernels_without_instance(std::vector<Diagnostic> causes) 
     Diagnostic advice = text_.source().diagnostic_at(text_.outline()[kernel->text.item.name].place,
                                                      how_to_name_instance(kernel->text));
     if (wanted_.size() == 1 || !kernel->asked_name.empty()) {
+      // After an error, the guessed type is only one possible cause of it.
+      if (!causes.empty()) advice.severity = Diagnostic::Severity::Note;
       causes.push_back(advice);
       throw KernelError(causes);
     }
@@ -198,7 +208,7 @@ bool Compilation::try_other_instances(const std::vector<LogEntry>& log) {
     const auto blames_it = [&](const LogEntry& entry) {
       if (causes.empty()) return refuses_name(entry, kernel);
       const Item* item = is_error(entry) ? text_.item_at(entry.place) : nullptr;
-      return kernel.instances[0].is_guess && item != nullptr &&
+      return kernel.instances[0].is_guess && entry.is_in_instance && item != nullptr &&
              item->begin == kernel.text.item.begin;
     };
     if (std::ranges::none_of(log, blames_it)) continue;
@@ -256,6 +266,7 @@ Program Compilation::program_from(const NvrtcOutput& output) const {
                   .ptx = tidied_ptx(output.ptx, text_, request_.as_written),
                   .warnings = device_warnings(text_, read_log(output.log, text_.file_labels()))};
   program.warnings.insert(program.warnings.end(), warnings_.begin(), warnings_.end());
+  std::ranges::move(text_warnings(text_), std::back_inserter(program.warnings));
   for (const KernelText& kernel : kernels_) {
     if (std::ranges::count(program.kernel_names, kernel.name) == 0)
       program.kernel_names.push_back(kernel.name);

@@ -10,7 +10,7 @@ namespace wg {
 class Compilation {
  public:
   /// Reads the text and its includes. `request` must outlive it.
-  explicit Compilation(const CompileRequest& request);
+  explicit Compilation(const CompileRequest& request, int arch = reference_arch);
 
   /// As `Program::hash`.
   std::string hash() const;
@@ -18,6 +18,7 @@ class Compilation {
   Program run(const std::stop_token& stop);
 
  private:
+  NvrtcOutput compile_text(const std::stop_token& stop);
   NvrtcInput input_for(int arch) const;
   void drop_kernels_without_instance(std::vector<Diagnostic> causes);
   bool drop_failed_items(const std::vector<LogEntry>& log);
@@ -26,6 +27,7 @@ class Compilation {
   Program program_from(const NvrtcOutput& output) const;
 
   const CompileRequest& request_;
+  int arch_;  ///< whose `__CUDA_ARCH__` the text is read with
   std::chrono::steady_clock::time_point deadline_;
   DeviceText text_;
   std::vector<KernelText> kernels_;

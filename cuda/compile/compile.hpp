@@ -32,6 +32,9 @@ struct CompileRequest {
 
   int max_seconds = max_compile_seconds;
 
+  /// Whether headers near `folder` may be read too, such as ../common/helper.h.
+  bool reads_nearby = false;
+
   bool operator==(const CompileRequest&) const = default;
 };
 

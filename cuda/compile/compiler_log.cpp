@@ -101,6 +101,7 @@ class LogReader {
   /// More of the message, or a step of "detected during instantiation of ... at line 2 of FILE".
   void read_detail(std::string_view text) {
     LogEntry& entry = entries_.back();
+    entry.is_in_instance |= text.starts_with("detected during");
     if (entry.quoted_line.empty()) {
       if (!text.empty()) entry.message += fmt::format("; {}", text);
       return;

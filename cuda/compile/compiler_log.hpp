@@ -10,7 +10,8 @@ struct LogEntry {
   std::string message;
   /// In the program's own files. For a message about a header, the line that led there.
   Place place;
-  bool is_about_name = false;  ///< one of `NvrtcInput::names`
+  bool is_about_name = false;   ///< one of `NvrtcInput::names`
+  bool is_in_instance = false;  ///< it was found only once a template had its arguments
   std::string quoted_line;
 };
 

@@ -1,5 +1,8 @@
 #include "compile/explanation.hpp"
 
+#include "compile/text/includes.hpp"
+#include "compile/text/saved_text.hpp"
+
 #include <fmt/format.h>
 
 #include <ranges>
@@ -65,6 +68,14 @@ std::vector<Diagnostic> explain_errors(const DeviceText& text, const std::vector
         Diagnostic::Severity::Note));
   }
   if (may_lack_header) std::ranges::move(empty_header_notes(text), std::back_inserter(diagnostics));
+  if (diagnostics.empty()) return diagnostics;
+  for (const SourceFile& file : text.source().files) {
+    for (Diagnostic& swallowed : swallowed_lines(file)) {
+      swallowed.severity = Diagnostic::Severity::Note;
+      diagnostics.push_back(std::move(swallowed));
+    }
+    blame_odd_characters(diagnostics, odd_characters(file));
+  }
   return diagnostics;
 }
 
@@ -75,13 +86,32 @@ std::vector<Diagnostic> empty_header_notes(const DeviceText& text) {
   for (const Preprocessed::Header& header : headers) {
     if (std::ranges::count(names, header.name) == 0) names.push_back(header.name);
   }
-  return {text.source().diagnostic_at(
-      text.source().source[headers[0].source].place,
-      fmt::format(
-          "{} counted as empty: includes are found only in the file's folder, below it, and "
-          "among CUDA's device headers",
-          fmt::join(names, ", ")),
-      Diagnostic::Severity::Note)};
+  return {text.source().diagnostic_at(text.source().source[headers[0].source].place,
+                                      fmt::format("{} counted as empty: includes are found only "
+                                                  "near the file and among CUDA's device headers",
+                                                  fmt::join(names, ", ")),
+                                      Diagnostic::Severity::Note)};
+}
+
+std::vector<Diagnostic> text_warnings(const DeviceText& text) {
+  const Preprocessed& source = text.source();
+  std::vector<Diagnostic> warnings;
+  std::set<std::string> named;
+  for (const Preprocessed::Header& header : text.empty_headers()) {
+    if (!header.is_quoted || is_installed_header(header.name, compiler_info().include_folders) ||
+        !named.insert(header.name).second || named.size() > max_diagnostics) {
+      continue;
+    }
+    warnings.push_back(source.diagnostic_at(
+        source.source[header.source].place,
+        fmt::format("The header `{}` was not found, so it counts as empty. If the kernel needs "
+                    "what it defines, put it in the kernel file's folder.",
+                    header.name),
+        Diagnostic::Severity::Warning));
+  }
+  for (const SourceFile& file : source.files)
+    std::ranges::move(swallowed_lines(file), std::back_inserter(warnings));
+  return warnings;
 }
 
 std::vector<Diagnostic> device_warnings(const DeviceText& text, const std::vector<LogEntry>& log) {

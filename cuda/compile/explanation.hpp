@@ -23,4 +23,7 @@ std::vector<Diagnostic> empty_header_notes(const DeviceText& text);
 /// Those about the program's own device code.
 std::vector<Diagnostic> device_warnings(const DeviceText& text, const std::vector<LogEntry>& log);
 
+/// About what the compiler never sees: a header that was not found, or a line that a comment took.
+std::vector<Diagnostic> text_warnings(const DeviceText& text);
+
 }  // namespace wg

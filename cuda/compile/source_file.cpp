@@ -4,6 +4,7 @@
 #include <boost/nowide/utf/convert.hpp>
 
 #include "compile/compile.hpp"
+#include "compile/text/saved_text.hpp"
 #include "platform/files.hpp"
 
 namespace wg {
@@ -41,6 +42,7 @@ SourceFile source_from_bytes(std::string name, std::string_view bytes) {
       text += '\n';
     }
   }
+  comment_out_cell_magic(text);
   return {std::move(name), std::move(text)};
 }
 

@@ -61,6 +61,22 @@ KeyedLine split_line(std::string_view text) {
   return line;
 }
 
+/// What is wrong with a comment that was meant as a `//@` line. Empty for any other line.
+std::string why_not_read(std::string_view line) {
+  for (std::size_t at = 0; (at = line.find("//", at)) != std::string_view::npos; at += 2) {
+    const std::string_view comment = trimmed(line.substr(at + 2));
+    const bool follows_code = !trimmed(line.substr(0, at)).empty();
+    if (follows_code && trimmed(line).starts_with("//")) break;  // it is commented out
+    if (!comment.starts_with('@') || comment.find(':') == std::string_view::npos) continue;
+    if (!is_key(first_word(trimmed(comment.substr(1))))) continue;
+    return follows_code ? "This `//@` comment is ignored, because it follows code. Give it a line "
+                          "of its own."
+                        : "This line is ignored, because there is a space before its `@`. Start it "
+                          "with `//@`.";
+  }
+  return {};
+}
+
 /// A slider's range outlasts a new value, and stretches to take it in.
 void keep_range(const NumberValue& old, NumberValue& given) {
   const std::optional<Number> value = given.expression.literal();
@@ -213,7 +229,12 @@ Directives read_directives(const SourceFile& source, const Overrides& overrides)
   int number = 0;
   for (const std::string_view line : lines_of(source.text)) {
     ++number;
-    if (is_directive(line)) read(trimmed(line).substr(3), number);
+    if (is_directive(line)) {
+      read(trimmed(line).substr(3), number);
+    } else if (std::string why = why_not_read(line); !why.empty()) {
+      directives.warnings.push_back(
+          {Diagnostic::Severity::Warning, source.name, number, 1, std::move(why)});
+    }
   }
   for (const auto& [key, value] : overrides) read(std::string(key).append(":").append(value), 0);
   return directives;

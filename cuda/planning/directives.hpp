@@ -45,6 +45,9 @@ struct Directives {
   /// The `arg` lines are another kernel's, so some may have no parameter here.
   bool args_are_borrowed = false;
 
+  /// About comments that look like `//@` lines, but are not read as such.
+  std::vector<Diagnostic> warnings;
+
   /// Empty where there is no such line.
   std::string note(const std::string& key) const;
   /// The error for a line of this file, or for an override.

@@ -15,6 +15,7 @@ struct KernelFile {
   Directives directives;
   /// Works out the numbers and tables of the filter that its `filter` line names, if any.
   FilterInputs (*filter_inputs)(const KernelFile&, const Problem&) = nullptr;
+  bool reads_nearby = false;  ///< as `CompileRequest` has it
 };
 
 /// Whether `path` is taken for a kernel rather than an image.

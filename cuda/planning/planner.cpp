@@ -63,7 +63,9 @@ ProgramPtr compile_draft(Draft& draft, const std::stop_token& stop) {
   const KernelLines first = with_lines_for_all(
       directives.kernels.empty() ? KernelLines{} : directives.kernels.front(), directives.all);
   Scope scope(directives, draft.planning, first, chosen_block(draft.file, draft.planning, first));
-  CompileRequest request{{draft.file.source}, draft.file.folder};
+  CompileRequest request{.files = {draft.file.source},
+                         .folder = draft.file.folder,
+                         .reads_nearby = draft.file.reads_nearby};
   for (const auto& [name, line] : directives.defines) {
     request.defines[name] =
         to_text(scope.value(line.value.expression, line.line, "define " + name));

@@ -45,7 +45,7 @@ TEST(Compiler, GivesOneProgramForOneRequest) {
 }
 
 TEST(DiskCache, KeepsOnlyWholeEntries) {
-  const ScratchFolder folder;
+  const TestFolder folder;
   const DiskCache cache(folder.path / "new/folder", 1000);
   EXPECT_EQ(cache.find("key"), std::nullopt);
   cache.store("key", "some bytes");
@@ -69,7 +69,7 @@ TEST(DiskCache, KeepsOnlyWholeEntries) {
 }
 
 TEST(DiskCache, DropsTheLeastRecentlyUsed) {
-  const ScratchFolder folder;
+  const TestFolder folder;
   const DiskCache roomy(folder.path, 1000);
   auto age = 10h;
   for (const char* key : {"a", "b", "c"}) {

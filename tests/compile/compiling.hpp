@@ -43,16 +43,16 @@ inline std::vector<std::string> names_of(const ProgramPtr& program) {
 }
 
 /// A new folder, removed with all that it holds.
-class ScratchFolder {
+class TestFolder {
  public:
-  ScratchFolder() {
+  TestFolder() {
     std::string name = testing::TempDir() + "warpglass-XXXXXX";
     if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
     path = name;
   }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
+  TestFolder(const TestFolder&) = delete;
+  TestFolder& operator=(const TestFolder&) = delete;
+  ~TestFolder() {
     std::error_code error;
     std::filesystem::remove_all(path, error);
   }

@@ -33,7 +33,7 @@ TEST(SourceFiles, ThatAreNoTextAreRefusedWithTheCause) {
   EXPECT_THAT(refusal("x\n\x1b[31my"), HasSubstr("a.cu:2: error: there is an escape character"));
   EXPECT_EQ(refusal(std::string(max_source_bytes, ' ')), "");
 
-  const ScratchFolder folder;
+  const TestFolder folder;
   const auto read = [&](const char* name) {
     return refusal_of([&] { read_source_file(folder.path / name); });
   };
@@ -47,7 +47,7 @@ TEST(SourceFiles, ThatAreNoTextAreRefusedWithTheCause) {
 }
 
 TEST(Includes, ResolveInTheFolderAndBelow) {
-  const ScratchFolder folder;
+  const TestFolder folder;
   folder.write("lib/gain é.cuh",
                "#pragma once\n#include \"../top.h\"\nvoid host() { std::puts(\"\"); }\n"
                "__device__ float gain(float x) { return x * TOP; }");
@@ -75,7 +75,7 @@ __global__ void k(float* a) { *a = gain(*a); })"}},
 }
 
 TEST(Includes, ResolveNowhereElse) {
-  const ScratchFolder folder;
+  const TestFolder folder;
   folder.write("outside.h", "#error was read\n");
   folder.write("own/inside.h", "");
   std::filesystem::create_symlink("../outside.h", folder.path / "own/link.h");

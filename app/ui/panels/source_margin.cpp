@@ -116,8 +116,11 @@ std::vector<LineMark> marks_of(const Results& results, const std::string& path,
     }
   };
   if (results.check) add_findings(results.check->faults, true);
-  add_diagnostics(program.warnings, shift);
-  if (results.check) add_findings(results.check->advice, false);
+  if (results.check) {
+    add_findings(results.check->advice, false);  // which has the warnings too
+  } else {
+    add_diagnostics(job->warnings(), shift);
+  }
   return marks;
 }
 

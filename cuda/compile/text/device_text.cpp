@@ -70,10 +70,10 @@ std::string cub_header_of(std::string_view name) {
 
 }  // namespace
 
-DeviceText::DeviceText(const CompileRequest& request, const CompilerInfo& compiler)
+DeviceText::DeviceText(const CompileRequest& request, const CompilerInfo& compiler, int arch)
     : request_(request), compiler_(compiler) {
   const std::string predefined =
-      compiler_macros(compiler.version) + standard_macros(compiler.version);
+      compiler_macros(compiler.version, arch) + standard_macros(compiler.version);
   read(predefined);
   const std::set<std::string> constants = replace_constants();
   for (const auto& [name, value] : request.defines) {
@@ -233,7 +233,7 @@ Tokens DeviceText::edited_source(const std::set<std::string>& names) const {
     erase(code[item.begin].last_source + 1, code[item.end - 1].first_source - 1);
   }
   for (const Preprocessed::Header& header : source_.headers) {
-    tokens[header.source].text = include_lines(header.name, names);
+    tokens[header.source].text = with_own_integer_types(include_lines(header.name, names), names);
   }
   return tokens;
 }

@@ -10,7 +10,8 @@ namespace wg {
 class DeviceText {
  public:
   /// Both must outlive it. Throws `KernelError`.
-  DeviceText(const CompileRequest& request, const CompilerInfo& compiler);
+  DeviceText(const CompileRequest& request, const CompilerInfo& compiler,
+             int arch = reference_arch);
   DeviceText(const DeviceText&) = delete;
   DeviceText& operator=(const DeviceText&) = delete;
 

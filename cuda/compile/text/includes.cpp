@@ -14,19 +14,31 @@ bool stays_below(const fs::path& relative) {
 
 }  // namespace
 
+bool is_nearby_header(const fs::path& file, fs::path folder) {
+  constexpr int levels_above = 3;
+  for (int i = 0; i < levels_above && folder.parent_path() != folder.root_path(); ++i) {
+    folder = folder.parent_path();
+  }
+  return stays_below(file.lexically_relative(folder)) &&
+         Token{file.extension()}.is_any(
+             {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".cu", ".cpp", ".c"});
+}
+
 std::optional<SourceFile> find_local_header(const CompileRequest& request,
                                             const std::string& includer, const std::string& name) {
   for (const fs::path& base : {fs::path(includer).parent_path(), fs::path()}) {
     const fs::path path = (base / name).lexically_normal();
-    if (!stays_below(path)) continue;
+    if (path.is_absolute()) continue;
     const auto at_hand = std::ranges::find(request.files, path.string(), &SourceFile::name);
     if (at_hand != request.files.end()) return *at_hand;
     if (request.folder.empty()) continue;
     std::error_code error;
     const fs::path folder = fs::canonical(request.folder, error);
     const fs::path real = error ? folder : fs::canonical(folder / path, error);
-    if (!error && stays_below(real.lexically_relative(folder)) &&
-        fs::is_regular_file(real, error)) {
+    if (error) continue;
+    const bool may_read = (stays_below(path) && stays_below(real.lexically_relative(folder))) ||
+                          (request.reads_nearby && is_nearby_header(real, folder));
+    if (may_read && fs::is_regular_file(real, error)) {
       return SourceFile{path.string(), read_source_file(real).text};
     }
   }
@@ -46,6 +58,17 @@ bool is_device_header(const std::string& name, const std::vector<std::string>& f
   return name.find("..") == std::string::npos &&
          std::ranges::any_of(starts, [&](auto start) { return name.starts_with(start); }) &&
          std::ranges::any_of(folders, exists_in);
+}
+
+bool is_installed_header(const std::string& name, const std::vector<std::string>& folders) {
+  const auto exists_in = [&](const std::string& folder) {
+    std::error_code error;
+    return fs::is_regular_file(fs::path(folder) / name, error);
+  };
+  // The C++ library's headers have no ending, and those in sys/ are in a folder for the processor.
+  return name.find('.') == std::string::npos || name.starts_with("sys/") ||
+         (stays_below(fs::path(name).lexically_normal()) &&
+          (exists_in("/usr/include") || std::ranges::any_of(folders, exists_in)));
 }
 
 bool is_implied_header(const std::string& name) {

@@ -35,9 +35,27 @@ constexpr std::string_view limit_macros = R"(
 #define INT32_MIN INT_MIN
 #define INT32_MAX INT_MAX
 #define UINT32_MAX UINT_MAX
-#define INT64_MIN LLONG_MIN
-#define INT64_MAX LLONG_MAX
-#define UINT64_MAX ULLONG_MAX
+#define INT64_MIN LONG_MIN
+#define INT64_MAX LONG_MAX
+#define UINT64_MAX ULONG_MAX
+#define INTPTR_MIN LONG_MIN
+#define INTPTR_MAX LONG_MAX
+#define UINTPTR_MAX ULONG_MAX
+#define INTMAX_MIN LONG_MIN
+#define INTMAX_MAX LONG_MAX
+#define UINTMAX_MAX ULONG_MAX
+#define PTRDIFF_MIN LONG_MIN
+#define PTRDIFF_MAX LONG_MAX
+#define INT8_C(n) n
+#define UINT8_C(n) n
+#define INT16_C(n) n
+#define UINT16_C(n) n
+#define INT32_C(n) n
+#define UINT32_C(n) n##U
+#define INT64_C(n) n##L
+#define UINT64_C(n) n##UL
+#define INTMAX_C(n) n##L
+#define UINTMAX_C(n) n##UL
 #define SIZE_MAX ULONG_MAX
 #define RAND_MAX INT_MAX
 #define FLT_MIN 0x1p-126f
@@ -65,7 +83,6 @@ constexpr std::string_view limit_macros = R"(
 #define M_SQRT1_2 0.707106781186547524401
 )";
 
-// The 64-bit types are `long long`, as in CUDA's own headers under NVRTC.
 constexpr std::string_view standard_types = R"(
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
@@ -73,10 +90,12 @@ typedef short int16_t;
 typedef unsigned short uint16_t;
 typedef int int32_t;
 typedef unsigned uint32_t;
-typedef long long int64_t;
-typedef unsigned long long uint64_t;
-typedef long long intptr_t;
-typedef unsigned long long uintptr_t;
+typedef int8_t int_least8_t, int_fast8_t;
+typedef uint8_t uint_least8_t, uint_fast8_t;
+typedef int16_t int_least16_t;
+typedef uint16_t uint_least16_t;
+typedef int32_t int_least32_t;
+typedef uint32_t uint_least32_t;
 typedef long ssize_t;
 typedef unsigned short ushort;
 typedef unsigned uint;
@@ -86,6 +105,26 @@ template <int Bits> struct __wg_float {
 };
 namespace std {}
 )";
+
+/// These are `long` under nvcc on Linux. Each has an unsigned twin, with a `u` before its name.
+constexpr std::string_view long_types[] = {"int64_t",       "intptr_t",     "intmax_t",
+                                           "int_least64_t", "int_fast16_t", "int_fast32_t",
+                                           "int_fast64_t"};
+
+/// The calls in `cuda::ptx` take pointers to libcu++'s own `uint64_t`, so a kernel that makes them
+/// must share that type.
+bool needs_types_of_libcudacxx(const std::set<std::string>& names) {
+  return names.contains("cuda::ptx");
+}
+
+std::string long_typedefs(const std::set<std::string>& names) {
+  if (needs_types_of_libcudacxx(names)) return "#include <cuda/std/cstdint>\n";
+  std::string text;
+  for (const std::string_view type : long_types) {
+    text += fmt::format("typedef long {0};\ntypedef unsigned long u{0};\n", type);
+  }
+  return text;
+}
 
 constexpr std::string_view stamper = R"(
 struct __wg_block_stamp { unsigned long long start_ns, end_ns; unsigned sm; };
@@ -120,11 +159,11 @@ struct __wg_stamper {
 )";
 
 /// What makes `std::NAME` known; empty for a name that device code cannot use.
-std::string standard_name(const std::string& text) {
+std::string standard_name(const std::string& text, const std::set<std::string>& names) {
   const Token name{text};
   const auto from_libcudacxx = [&](std::string_view header) {
-    return fmt::format("#include <cuda/std/{}>\nnamespace std {{ using ::cuda::std::{}; }}\n",
-                       header, text);
+    return with_own_integer_types(fmt::format("#include <cuda/std/{}>\n", header), names) +
+           fmt::format("namespace std {{ using ::cuda::std::{}; }}\n", text);
   };
   const auto function = [](std::string_view definition) {
     return fmt::format("namespace std {{ template <class T> __device__ constexpr {} }}\n",
@@ -151,17 +190,17 @@ std::string standard_name(const std::string& text) {
   // Types and mathematics are those of the global namespace.
   const Token stem{text.ends_with('f') ? text.substr(0, text.size() - 1) : text};
   const std::initializer_list<std::string_view> globals = {
-      "int8_t",    "uint8_t",   "int16_t",   "uint16_t", "int32_t",   "uint32_t", "int64_t",
-      "uint64_t",  "intptr_t",  "uintptr_t", "size_t",   "ptrdiff_t", "printf",   "memcpy",
-      "memset",    "abs",       "fabs",      "fmin",     "fmax",      "fma",      "fmod",
-      "fdim",      "remainder", "modf",      "frexp",    "ldexp",     "copysign", "floor",
-      "ceil",      "trunc",     "round",     "lround",   "llround",   "rint",     "lrint",
-      "nearbyint", "sqrt",      "cbrt",      "hypot",    "pow",       "exp",      "exp2",
-      "expm1",     "log",       "log2",      "log10",    "log1p",     "sin",      "cos",
-      "tan",       "asin",      "acos",      "atan",     "atan2",     "sinh",     "cosh",
-      "tanh",      "asinh",     "acosh",     "atanh",    "erf",       "erfc",     "lgamma",
-      "tgamma",    "isnan",     "isinf",     "isfinite", "signbit"};
-  if (!name.is_any(globals) && !stem.is_any(globals)) return "";
+      "size_t",   "ptrdiff_t", "printf", "memcpy", "memset",    "abs",    "fabs",    "fmin",
+      "fmax",     "fma",       "fmod",   "fdim",   "remainder", "modf",   "frexp",   "ldexp",
+      "copysign", "floor",     "ceil",   "trunc",  "round",     "lround", "llround", "rint",
+      "lrint",    "nearbyint", "sqrt",   "cbrt",   "hypot",     "pow",    "exp",     "exp2",
+      "expm1",    "log",       "log2",   "log10",  "log1p",     "sin",    "cos",     "tan",
+      "asin",     "acos",      "atan",   "atan2",  "sinh",      "cosh",   "tanh",    "asinh",
+      "acosh",    "atanh",     "erf",    "erfc",   "lgamma",    "tgamma", "isnan",   "isinf",
+      "isfinite", "signbit"};
+  const bool is_integer =
+      text.ends_with("_t") && (text.starts_with("int") || text.starts_with("uint"));
+  if (!is_integer && !name.is_any(globals) && !stem.is_any(globals)) return "";
   return fmt::format("namespace std {{ using ::{}; }}\n", text);
 }
 
@@ -186,12 +225,12 @@ std::string promoting_overload(const std::string& text) {
 
 }  // namespace
 
-std::string compiler_macros(int version) {
+std::string compiler_macros(int version, int arch) {
   return fmt::format(
       "#define __CUDACC__ 1\n#define __CUDACC_RTC__ 1\n#define __NVCC__ 1\n"
       "#define __cplusplus 202002L\n#define __CUDA_ARCH__ {}0\n#define CUDART_VERSION {}\n"
       "#define __CUDACC_VER_MAJOR__ {}\n#define __CUDACC_VER_MINOR__ {}\n",
-      reference_arch, version, version / 1000, version % 1000 / 10);
+      arch, version, version / 1000, version % 1000 / 10);
 }
 
 std::string standard_macros(int version) {
@@ -201,13 +240,34 @@ std::string standard_macros(int version) {
 }
 
 std::string prelude_for(const std::set<std::string>& names) {
-  std::string text(standard_types);
+  std::string text = std::string(standard_types) + long_typedefs(names);
   for (const std::string& name : names) text += promoting_overload(name);
   for (const std::string& name : names) {
-    if (name.starts_with("std::")) text += standard_name(name.substr(5));
+    if (name.starts_with("std::")) text += standard_name(name.substr(5), names);
   }
-  if (names.contains("numeric_limits")) text += standard_name("numeric_limits");
+  if (names.contains("numeric_limits")) text += standard_name("numeric_limits", names);
   return text;
+}
+
+std::string with_own_integer_types(const std::string& includes,
+                                   const std::set<std::string>& names) {
+  if (includes.empty() || needs_types_of_libcudacxx(names)) return includes;
+  std::string before;
+  std::string after;
+  for (const char* sign : {"", "u"}) {
+    for (const std::string_view type : long_types) {
+      const std::string name = sign + std::string(type);
+      before += fmt::format("#define {0} __wg_cuda_{0}\n", name);
+      after += fmt::format("#undef {}\n", name);
+      if (names.contains(name) && includes.find("<cuda/") != std::string::npos) {
+        after += fmt::format("namespace cuda::std {{ using ::{}; }}\n", name);
+      }
+    }
+  }
+  const std::string no_literals = "#undef INT64_C\n#undef UINT64_C\n";
+  before += no_literals;
+  after += no_literals + "#define INT64_C(n) n##L\n#define UINT64_C(n) n##UL\n";
+  return before + includes + after;
 }
 
 std::string stamp_prelude(int version) {

@@ -8,7 +8,7 @@
 namespace wg {
 
 /// Lines of #define for what the compiler itself defines.
-std::string compiler_macros(int version);
+std::string compiler_macros(int version, int arch);
 /// Lines of #define for <climits>, <cfloat>, <cmath> and <cstdint>.
 std::string standard_macros(int version);
 
@@ -27,5 +27,9 @@ constexpr bool can_override_launch_bounds(int version) {
 
 /// A kernel that starts with this notes where and when each of its blocks runs.
 constexpr const char* stamp_statement = "const __wg_stamper __wg_stamp;";
+
+/// `includes`, lines that read CUDA's headers, made so that they leave `int64_t` and its kin alone.
+/// Under NVRTC those headers define them as `long long`, where nvcc on Linux has `long`.
+std::string with_own_integer_types(const std::string& includes, const std::set<std::string>& names);
 
 }  // namespace wg

@@ -72,22 +72,29 @@ class Preprocessor {
 
   TokenSpan keep(TokenSpan tokens) {
     for (const Token& token : tokens) {
+      has_met_arch_ |= token == "__CUDA_ARCH__";
       Token& kept = out_.source.emplace_back(token);
       kept.first_source = kept.last_source = static_cast<int>(out_.source.size()) - 1;
     }
     return TokenSpan(out_.source).last(tokens.size());
   }
 
-  void read_file(const SourceFile& file, Place from, int depth) {
+  /// Returns its index in the files.
+  int add_file(const SourceFile& file, Place from) {
     const auto index = static_cast<int>(
         std::ranges::find(out_.files, file.name, &SourceFile::name) - out_.files.begin());
     if (index == std::ssize(out_.files)) {
       out_.files.push_back(file);
       unique_bytes_ += file.text.size();
     }
+    if (unique_bytes_ > max_source_bytes) fail(from, "there is more than 1 MiB of source");
+    return index;
+  }
+
+  void read_file(const SourceFile& file, Place from, int depth) {
+    const int index = add_file(file, from);
     if (read_once_.contains(index)) return;
     all_bytes_ += file.text.size();
-    if (unique_bytes_ > max_source_bytes) fail(from, "there is more than 1 MiB of source");
     if (depth > max_include_depth || all_bytes_ > 4 * max_source_bytes) {
       fail(from, fmt::format("{} is included over and over: it may need #pragma once", file.name));
     }
@@ -151,16 +158,35 @@ class Preprocessor {
     return find_local_header(request_, out_.files[from.file].name, name);
   }
 
+  /// Puts a header and all that it includes at hand, without reading them into the text.
+  void keep_for_other_cards(const std::string& name, Place from, int depth) {
+    out_.may_include_more = true;
+    const std::optional<SourceFile> file = local_header(name, from);
+    if (!file || depth > max_include_depth ||
+        std::ranges::count(out_.files, file->name, &SourceFile::name) > 0)
+      return;
+    const Tokens tokens = tokens_of(*file, add_file(*file, from));
+    for (TokenSpan rest = tokens; !rest.empty();) {
+      const TokenSpan run = take_run(rest);
+      if (run[0].part == Token::Part::Code || run.size() < 3 || run[1] != "include") continue;
+      keep_for_other_cards(header_name(run.subspan(2)), run[0].place, depth + 1);
+    }
+  }
+
   void read_include(TokenSpan line, int depth) {
     const Place place = line[0].place;
     std::string name = header_name(line.subspan(2));
     if (name.empty()) name = header_name(out_.macros.expand(line.subspan(2)));
-    if (!is_active()) return;
+    if (!is_active()) {
+      if (has_met_arch_ && !name.empty()) keep_for_other_cards(name, place, depth);
+      return;
+    }
     if (name.empty()) fail(place, "#include needs a \"file\" or a <file>");
     if (const std::optional<SourceFile> file = local_header(name, place)) {
       read_file(*file, place, depth + 1);
     } else {
-      out_.headers.push_back({name, keep(line.first(1))[0].first_source});
+      const bool is_quoted = !spelling_of(line.subspan(2)).starts_with('<');
+      out_.headers.push_back({name, keep(line.first(1))[0].first_source, is_quoted});
       out_.source.back().text.clear();
     }
   }
@@ -224,6 +250,7 @@ class Preprocessor {
   std::size_t unique_bytes_ = 0;
   std::size_t all_bytes_ = 0;
   int includes_ = 0;
+  bool has_met_arch_ = false;
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ struct Preprocessed {
   struct Header {
     std::string name;
     int source = 0;  ///< its `#`, which is now empty like the rest of its line
+    bool is_quoted = false;
   };
 
   std::vector<SourceFile> files;
@@ -21,6 +22,9 @@ struct Preprocessed {
   Tokens source;
   Tokens code;  ///< what is not skipped, with its macros expanded
   std::vector<Header> headers;
+  /// Whether an #include was skipped that another card's `__CUDA_ARCH__` might reach. The program's
+  /// own files that it leads to are in `files`.
+  bool may_include_more = false;
   std::map<std::string, std::string> number_macros;  ///< as `Program::macros`
   std::set<std::string> replaced;  ///< the request's defines that met a #define of their name
   Macros macros;                   ///< at the end of the text
