@@ -42,7 +42,9 @@ target_link_options(warpglass_runtime PRIVATE -fno-sanitize=all LINKER:--wrap=dl
                     LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/library/exports.map LINKER:-z,defs)
 target_link_libraries(warpglass_runtime PRIVATE cuda_headers Boost::headers ${backtrace}
                       Threads::Threads ${CMAKE_DL_LIBS})
-set_target_properties(warpglass_runtime PROPERTIES
+install(TARGETS warpglass_runtime DESTINATION lib/warpglass)
+# With no soname, a program notes the library's whole path, and so finds it however it was linked.
+set_target_properties(warpglass_runtime PROPERTIES NO_SONAME ON
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpglass)
 
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp runtime/device/*.cpp runtime/calls/*.cpp)

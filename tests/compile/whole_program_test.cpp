@@ -49,7 +49,9 @@ PYBIND11_MODULE(name, m) { m.def("k", &k); }
   EXPECT_THAT(program->ptx, HasSubstr(".loc\t1 33 14"));
   EXPECT_THAT(program->ptx, HasSubstr(".file\t1 \"test.cu\""));
   EXPECT_THAT(program->warnings,
-              testing::Each(testing::Field(&Diagnostic::message, HasSubstr("was not found"))));
+              ElementsAre(testing::Field(&Diagnostic::message, HasSubstr("`missing/helper.h`")),
+                          testing::Field(&Diagnostic::message,
+                                         HasSubstr("so line 30 is part of the comment"))));
 }
 
 TEST(WholePrograms, HaveTheStandardNamesThatKernelsUse) {

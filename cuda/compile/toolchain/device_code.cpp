@@ -130,6 +130,11 @@ std::vector<DeviceUnit> embedded_units(std::string_view bytes) {
 
 }  // namespace toolchain
 
+int compiled_arch(const Program& program) {
+  return static_cast<int>(
+      toolchain::number_at(toolchain::between(program.ptx, ".target sm_", "\n")));
+}
+
 DeviceCode read_device_code(std::string_view bytes) {
   using namespace toolchain;
   if (!bytes.starts_with(code_mark)) refuse_bytes();

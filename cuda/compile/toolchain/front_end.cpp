@@ -8,6 +8,7 @@
 #include "compile/compile.hpp"
 #include "compile/hash.hpp"
 #include "compile/source_file.hpp"
+#include "compile/text/saved_text.hpp"
 #include "compile/toolchain/back_end.hpp"
 #include "compile/toolchain/host_unit.hpp"
 #include "compile/toolchain/messages.hpp"
@@ -42,6 +43,28 @@ struct Half {
   std::vector<ClangMessage> messages;
   Paths headers;
 };
+
+/// One that is too large to show has no text, but its lines still have numbers.
+SourceFile readable_file(const std::string& name, std::string_view bytes) {
+  try {
+    return source_from_bytes(name, bytes);
+  } catch (const KernelError&) {
+    return {name, ""};
+  }
+}
+
+std::vector<Finding> as_findings(const std::vector<Diagnostic>& diagnostics, FindingKind kind) {
+  std::vector<Finding> findings;
+  findings.reserve(diagnostics.size());
+  for (const Diagnostic& each : diagnostics) {
+    findings.push_back({.kind = kind,
+                        .file = each.file,
+                        .line = each.line,
+                        .column = each.column,
+                        .message = each.message});
+  }
+  return findings;
+}
 
 class FrontEnd {
  public:
@@ -96,6 +119,8 @@ class FrontEnd {
     append(flags,
            {fmt::format("-std=c++{}", standard), "--cuda-gpu-arch=" + gpu_name(workshop_),
             fmt::format("--cuda-feature={}", ptx_feature), "-include", "warpglass/prelude.h"});
+    // With this, CUB makes its kernels for one card only.
+    flags.push_back(fmt::format("-D__CUDA_ARCH_LIST__={}0", gpu_name(workshop_).substr(3)));
     // This makes the names of a file's static kernels differ from those of other files.
     if (options_.is_relocatable)
       append(flags, {"-fgpu-rdc", "-cuid=" + hash_of(source_.string() + options_.output.string())});
@@ -224,6 +249,12 @@ class FrontEnd {
     for (const ClangMessage& message : messages) {
       merge_findings(message.is_error ? faults : warnings, {finding_of(message, workshop_)});
     }
+    for (const auto& [path, text] : sources_.files) {
+      const SourceFile file = readable_file(workshop_.name_of(path), text.saved);
+      append(warnings, as_findings(swallowed_lines(file), FindingKind::Warning));
+      if (!faults.empty())
+        blame_odd_characters(faults, as_findings(odd_characters(file), FindingKind::Compile));
+    }
     workshop_.add_warnings(warnings);
     if (faults.empty()) return;
     // Other errors may follow from what is refused, and mending them would not help.
@@ -248,11 +279,7 @@ class FrontEnd {
       const bool may_read =
           !reach.is_limited || sources_.files.contains(real) || is_within(real, reach.folders);
       if (!may_read || std::ranges::count(files, real.string(), &SourceFile::name) > 0) continue;
-      try {
-        files.push_back(source_from_bytes(real, read_file(real)));
-      } catch (const KernelError&) {
-        files.push_back({real, ""});  // too large to show, but its lines still have numbers
-      }
+      files.push_back(readable_file(real, read_file(real)));
     }
     return files;
   }

@@ -119,6 +119,7 @@ std::string plainer_error(const ClangMessage& message, const Workshop& workshop,
     }
     return missing_header_message(name, workshop);
   }
+  if (text.starts_with("UTF-16")) return "The file is in UTF-16. Save it as UTF-8.";
   if (text.starts_with("cannot open file") && workshop.settings().reach.is_limited) {
     return fmt::format(
         "The header `{}` is outside the folders that this program may read. Put it "
@@ -140,6 +141,13 @@ std::string plainer_error(const ClangMessage& message, const Workshop& workshop,
         "`{}` is a host function, and device code cannot call it. If it is yours, "
         "mark it `__device__`.",
         name);
+  }
+  if (name.starts_with("__fetch_builtin_")) {
+    return "Only device code has `threadIdx`, `blockIdx`, `blockDim` and `gridDim`. Mark this "
+           "function `__global__` or `__device__`.";
+  }
+  if (text.starts_with("kernel call to non-global function")) {
+    return fmt::format("`{}` is launched, but it is no kernel. Mark it `__global__`.", name);
   }
   if (text.starts_with("reference to __device__ function") ||
       contains(message.hint, "call to __device__ function from")) {
@@ -236,7 +244,10 @@ std::vector<ClangMessage> read_clang_log(std::string_view log, const Workshop& w
   }
   if (!messages.empty()) take_place(messages.back(), included_at);
   std::erase_if(messages, [](const ClangMessage& message) {
-    return message.is_error ? message.text.starts_with("too many errors") : !message.is_in_own_file;
+    // The second follows each use of `threadIdx` in host code.
+    return message.is_error ? message.text.starts_with("too many errors") ||
+                                  message.text.starts_with("cannot find suitable getter")
+                            : !message.is_in_own_file;
   });
   return messages;
 }

@@ -36,11 +36,14 @@ std::string as_cuda_source(const std::vector<std::string_view>& ptx) {
   return source + "\n\".entry warpglass_after() {\"); }\n";
 }
 
-/// The assembler's log.
-std::string assemble(const std::vector<std::string_view>& ptx, const Workshop& workshop) {
-  if (compiler_info().version == 0) throw std::runtime_error(compiler_info().problem);
+/// The assembler's log for the kernels of these `symbols`, which are separated by commas. It is
+/// empty where there is no assembler, or it takes too long.
+std::string assemble(const std::vector<std::string_view>& ptx, const std::string& symbols,
+                     const Workshop& workshop) {
+  if (symbols.empty() || compiler_info().version == 0) return {};
   NvrtcInput input{.text = as_cuda_source(ptx),
-                   .options = {fmt::format("-arch=sm_{}", reference_arch), "--ptxas-options=-v"}};
+                   .options = {fmt::format("-arch=sm_{}", reference_arch), "--ptxas-options=-v",
+                               "--ptxas-options=--entry=" + symbols}};
   if (compiler_info().version >= 12090) input.options.emplace_back("--no-cache");
   if (const int most = workshop.options().max_registers; most > 0) {
     input.options.push_back(fmt::format("--maxrregcount={}", most));
@@ -50,19 +53,43 @@ std::string assemble(const std::vector<std::string_view>& ptx, const Workshop& w
         .log;
   } catch (const ChildError& error) {
     if (error.kind == ChildError::Kind::Stopped) throw BuildFailure{};
-    workshop.fail(
-        workshop.settings().main_source, 0, fmt::format("NVIDIA's assembler {}.", error.what()),
-        error.kind == ChildError::Kind::TimedOut ? FindingKind::Timeout : FindingKind::Compile);
+    return {};
   }
+}
+
+/// The memory is what the kernel's own text names, and the registers are a usual number.
+KernelResources estimated_resources(std::string_view ptx, const std::string& symbol) {
+  constexpr int usual_registers = 32;
+  const std::string_view body = between(ptx, ".entry " + symbol + "(", "\n}\n");
+  // clang declares an array as bytes, `.b8 tile[128]`, and anything else by its bits, `.u32 count`.
+  const auto bytes_of_line = [](std::string_view line) {
+    const std::int64_t bits = number_at(line.substr(line.rfind(" .") + 3));
+    return static_cast<int>(contains(line, "[") ? number_at(between(line, "[", "]")) : bits / 8);
+  };
+  KernelResources resources{.registers = usual_registers};
+  for (std::size_t at = 0; (at = ptx.find(".shared .align ", at)) != npos; ++at) {
+    const std::string_view line = ptx.substr(at, ptx.find(';', at) - at);
+    const std::string_view name = between(line.substr(line.rfind(' ')), " ", "[");
+    if (contains(body, name)) resources.static_shared_bytes += bytes_of_line(line);
+  }
+  resources.local_bytes =
+      static_cast<int>(number_at(between(between(body, "__local_depot", ";"), "[", "]")));
+  return resources;
 }
 
 }  // namespace
 
 void find_resources(Program& program, const Paths& paths, Workshop& workshop) {
-  if (program.kernels.empty()) return;
-  const std::string log = assemble(lines_of(program.ptx), workshop);
+  // A library's kernels are left out, since one of Thrust's sorts would take many seconds.
+  std::string own_symbols;
+  for (const Signature& kernel : program.kernels) {
+    if (kernel.start.line > 0) own_symbols += (own_symbols.empty() ? "" : ",") + kernel.symbol;
+  }
+  const std::string log = assemble(lines_of(program.ptx), own_symbols, workshop);
   for (Signature& kernel : program.kernels) {
     kernel.resources = resources_in_log(log, kernel.symbol);
+    if (kernel.resources.registers == 0)
+      kernel.resources = estimated_resources(program.ptx, kernel.symbol);
     if (kernel.resources.static_shared_bytes <= max_static_shared_bytes) continue;
     workshop.fail(paths[kernel.start.file], kernel.start.line,
                   fmt::format("`{}` has {} bytes of `__shared__` variables, and the most is {}. "

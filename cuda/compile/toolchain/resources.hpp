@@ -1,4 +1,4 @@
-// What each kernel takes of an SM, as NVIDIA's own assembler works it out.
+// What each kernel takes of an SM, as NVIDIA's own assembler works it out for the user's kernels.
 #pragma once
 
 #include "compile/toolchain/workshop.hpp"

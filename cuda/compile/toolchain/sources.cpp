@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "compile/source_file.hpp"
+#include "compile/text/includes.hpp"
 #include "compile/text/lexeme.hpp"
+#include "compile/text/saved_text.hpp"
 #include "compile/toolchain/toolchain.hpp"
 
 namespace wg {
@@ -84,16 +86,10 @@ Words directive_words(std::string_view line) {
 }
 
 bool is_near(const fs::path& file, const Reach& reach) {
-  constexpr int levels_above = 3;
-  const Words endings = {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".cu", ".cpp", ".c"};
-  if (!reach.has_nearby || std::ranges::count(endings, file.extension().string()) == 0)
-    return false;
-  return std::ranges::any_of(reach.folders, [&](fs::path folder) {
-    for (int i = 0; i < levels_above && folder.parent_path() != folder.root_path(); ++i) {
-      folder = folder.parent_path();
-    }
-    return is_within(file, {folder});
-  });
+  const auto is_near_folder = [&](const fs::path& folder) {
+    return is_nearby_header(file, folder);
+  };
+  return reach.has_nearby && std::ranges::any_of(reach.folders, is_near_folder);
 }
 
 class Scanner {
@@ -164,6 +160,7 @@ Sources scan_sources(const fs::path& source, const Options& options, const Reach
 }
 
 std::string in_clangs_dialect(std::string text) {
+  comment_out_cell_magic(text);
   const std::string code = code_only(text);
   join_launch_brackets(text, code);
   // A file that knows clang's own macro has been written for both compilers.
@@ -215,7 +212,7 @@ bool drop_shared_constructor(std::string& text, int line, int column) {
 
 bool defines_main(const std::string& text) {
   using namespace toolchain;
-  const std::string all_code = code_only(text);
+  const std::string all_code = code_only(in_clangs_dialect(text));
   std::string code;
   int skipped_depth = 0;
   for (const std::string_view line : lines_of(all_code)) {

@@ -53,6 +53,9 @@ struct DeviceCode {
   std::optional<Program> unoptimized;
 };
 
+/// 90 for a program that was built for sm_90.
+int compiled_arch(const Program& program);
+
 /// Reads what an executable has in place of a GPU binary, after its 8-byte length. The bytes need
 /// not be trusted: this throws `std::runtime_error` where they make no sense.
 DeviceCode read_device_code(std::string_view bytes);

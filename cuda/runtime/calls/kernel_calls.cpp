@@ -167,7 +167,9 @@ cudaFuncAttributes attributes_of_kernel(const Device& device, const Kernel& kern
   threads = kernel.function->max_threads > 0 ? kernel.function->max_threads : max_threads_a_block;
   while (threads > warp_size && resident_blocks(device, kernel, threads, 0) == 0)
     threads -= warp_size;
-  about.ptxVersion = about.binaryVersion = device.card.arch();
+  about.binaryVersion = device.card.arch();
+  // CUB chooses its kernels by this, and the program may have been built for another card.
+  about.ptxVersion = compiled_arch(*kernel.module->optimized);
   about.maxDynamicSharedSizeBytes = static_cast<int>(kernel.max_dynamic_shared_bytes);
   about.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   return about;

@@ -1,0 +1,1 @@
+warpglass_test(toolchain wg_toolchain wg_ptx)
