@@ -14,6 +14,22 @@ extern "C" __device__ inline unsigned short __usAtomicCAS(unsigned short* place,
 }
 #endif
 
+#define __WARPGLASS_REDUCE(name, Type, suffix)                                         \
+  __device__ __forceinline__ Type __reduce_##name##_sync(unsigned mask, Type value) {  \
+    asm volatile("redux.sync." #name suffix " %0, %0, %1;" : "+r"(value) : "r"(mask)); \
+    return value;                                                                      \
+  }
+__WARPGLASS_REDUCE(add, int, ".s32")
+__WARPGLASS_REDUCE(min, int, ".s32")
+__WARPGLASS_REDUCE(max, int, ".s32")
+__WARPGLASS_REDUCE(add, unsigned, ".u32")
+__WARPGLASS_REDUCE(min, unsigned, ".u32")
+__WARPGLASS_REDUCE(max, unsigned, ".u32")
+__WARPGLASS_REDUCE(and, unsigned, ".b32")
+__WARPGLASS_REDUCE(or, unsigned, ".b32")
+__WARPGLASS_REDUCE(xor, unsigned, ".b32")
+#undef __WARPGLASS_REDUCE
+
 // clang declares these two, and never defines them.
 static __device__ inline double nan(const char*) {
   return __builtin_nan("");

@@ -19,6 +19,13 @@
 #define __any __clang_any
 #define __all __clang_all
 #define __ballot __clang_ballot
+// clang 19 takes the mask of these for the value, and the value for the mask.
+#define __reduce_add_sync __clang_reduce_add
+#define __reduce_min_sync __clang_reduce_min
+#define __reduce_max_sync __clang_reduce_max
+#define __reduce_and_sync __clang_reduce_and
+#define __reduce_or_sync __clang_reduce_or
+#define __reduce_xor_sync __clang_reduce_xor
 #define __WARPGLASS_IN_CLANG_WRAPPER
 #include <__clang_cuda_runtime_wrapper.h>
 #undef __WARPGLASS_IN_CLANG_WRAPPER
@@ -29,6 +36,12 @@
 #undef __any
 #undef __all
 #undef __ballot
+#undef __reduce_add_sync
+#undef __reduce_min_sync
+#undef __reduce_max_sync
+#undef __reduce_and_sync
+#undef __reduce_or_sync
+#undef __reduce_xor_sync
 
 #include <assert.h>
 #include <ctype.h>
