@@ -50,8 +50,10 @@ Neighbours on_axis(const TextureDescriptor& texture, int axis, float coordinate,
   if (!filters) return {{texel_on_axis(static_cast<S64>(std::floor(place)), size, mode)}};
   // Texels have their centres at the halves.
   const S64 fixed = static_cast<S64>(std::floor(place * whole_weight + 0.5)) - whole_weight / 2;
-  return {{texel_on_axis(fixed >> 8, size, mode), texel_on_axis((fixed >> 8) + 1, size, mode)},
-          static_cast<int>(fixed & (whole_weight - 1))};
+  const int first = texel_on_axis(fixed >> 8, size, mode);
+  const int second = texel_on_axis((fixed >> 8) + 1, size, mode);
+  const bool is_clamped = mode == AddressMode::Clamp && first == second;
+  return {{first, second}, is_clamped ? 0 : static_cast<int>(fixed & (whole_weight - 1))};
 }
 
 std::uint64_t texel_address(const TextureDescriptor& texture, int x, int y, int z) {
@@ -132,13 +134,15 @@ int exponent_of_double(double value) {
   return static_cast<int>(std::bit_cast<U64>(value) >> 52 & 2047) - 1023;
 }
 
-/// The texels of each slice are cut to four more bits than the largest of them has. Their weighted
-/// sum is exact, and a tie in its rounding goes away from zero.
+/// The texels of each slice are cut to four more bits than the largest of them has, and are then
+/// weighted and added exactly. The two slices' sums are lined up in steps of four bits. A tie in
+/// the last rounding goes away from zero.
 U32 blended_reals(const TextureDescriptor& texture, const Footprint& footprint,
                   const std::array<Channels, 8>& texels, int channel) {
   constexpr float least_normal = std::numeric_limits<float>::min();
-  const int fraction_bits = texture.channel_bytes == 4 ? 23 : 10;
-  double sum = -0.0;
+  const int kept_bits = (texture.channel_bytes == 4 ? 23 : 10) + 4;
+  std::array<double, 2> slices{-0.0, -0.0};
+  int top = std::numeric_limits<int>::min();
   for (int first = 0; first < 8; first += 4) {
     std::array<double, 4> values{};
     double largest = least_normal;
@@ -148,12 +152,15 @@ U32 blended_reals(const TextureDescriptor& texture, const Footprint& footprint,
       values[i] = std::abs(value) < least_normal ? std::copysign(0.0F, value) : value;
       if (std::isfinite(value)) largest = std::max(largest, std::abs(values[i]));
     }
-    const double unit = Float16::power_of_two(exponent_of_double(largest) - fraction_bits - 4);
+    top = std::max(top, exponent_of_double(largest));
+    const double unit = Float16::power_of_two(exponent_of_double(largest) - kept_bits);
     for (int i = 0; i < 4; ++i) {
       const int weight = footprint.weights[first + i];
-      if (weight != 0) sum += std::trunc(values[i] / unit) * unit * weight;
+      if (weight != 0) slices[first / 4] += std::trunc(values[i] / unit) * unit * weight;
     }
   }
+  const double unit = Float16::power_of_two(((top + 3) & ~3) - kept_bits - 3);
+  double sum = (std::floor(slices[0] / unit) + std::floor(slices[1] / unit)) * unit;
   sum /= whole_weight;
   if (std::isnan(sum)) return float_nan_bits;
   if (texture.channel_bytes != 4) {

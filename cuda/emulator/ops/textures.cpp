@@ -27,10 +27,12 @@ void locate_reads(Warp& warp, Op op, const Lanes<U64>& addresses, int bytes, Lan
   }
 }
 
-void report_misuse(Warp& warp, const Op& op, LaneMask lanes, std::string text) {
+void report_misuse(Warp& warp, const Op& op, LaneMask lanes, std::string text,
+                   bool crashes_card = true) {
   constexpr int steps = 256;
   RunFault fault = warp.fault(RunFault::Kind::Texture, op.instruction, lanes);
   fault.text = std::move(text);
+  fault.is_illegal_address = crashes_card;
   warp.block->budget.spend(steps);
   warp.block->observer->on_fault(fault);
 }
@@ -92,7 +94,8 @@ bool suits(Warp& warp, const Op& op, const TextureDescriptor& texture, Geometry 
   report_misuse(warp, op, lanes,
                 is_linear
                     ? "reads a texture of plain linear memory, which only `tex1Dfetch` can read"
-                    : "calls `tex1Dfetch`, which can read only a texture of plain linear memory");
+                    : "calls `tex1Dfetch`, which can read only a texture of plain linear memory",
+                false);
   return false;
 }
 

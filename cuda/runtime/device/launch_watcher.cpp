@@ -26,6 +26,7 @@ int error_of(const RunFault& fault) {
     case RunFault::Kind::PastRow:
       return cudaSuccess;
     case RunFault::Kind::Texture:
+      return fault.is_illegal_address ? cudaErrorIllegalAddress : cudaSuccess;
     case RunFault::Kind::Stack:
       return cudaErrorIllegalAddress;
     case RunFault::Kind::Misaligned:
