@@ -51,5 +51,8 @@ file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp runtime/device/*.cpp runtime/c
 add_library(wg_runtime STATIC ${sources} platform/program/link.cpp)
 target_include_directories(wg_runtime PRIVATE ${generated})
 target_compile_options(wg_runtime PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
-target_link_libraries(wg_runtime PUBLIC wg_observers wg_toolchain PRIVATE cuda_headers)
+target_link_libraries(wg_runtime PUBLIC wg_observers wg_toolchain PRIVATE cuda_headers
+                      OpenMP::OpenMP_CXX)
+# cuBLAS's products are large, so their loops must use vector instructions.
+set_source_files_properties(runtime/device/matrix_product.cpp PROPERTIES COMPILE_OPTIONS -O2)
 add_dependencies(wg_runtime warpglass_runtime)

@@ -45,6 +45,15 @@ def test_a_program_prints_what_it_printed_on_a_gpu(path):
             if fault["kind"] not in allowed or fault["thread"] is not None] == []
 
 
+def test_mistakes_with_libraries_and_textures_are_found():
+    path = DATA / "library-faults.cu"
+    marked = [(line.split("  // ")[1], number)
+              for number, line in enumerate(path.read_text().splitlines(), 1) if ";  " in line]
+    report = check(path)
+    assert kinds(report["faults"]) == sorted(marked)
+    assert report["exit_code"] == 0
+
+
 @pytest.mark.parametrize("row", FAULTY, ids=lambda row: row["program"])
 def test_a_typical_fault_is_found_and_its_mended_twin_passes(row):
     report = check(DATA / f"faulty/{row['program']}.cu")

@@ -1,6 +1,7 @@
 // Copies and memsets, and variables on the device by name.
 #include <fmt/core.h>
 
+#include "runtime/device/arrays.hpp"
 #include "runtime/device/call_table.hpp"
 #include "runtime/device/copies.hpp"
 
@@ -8,14 +9,6 @@ namespace wg::runtime {
 namespace {
 
 using ByteCount = std::uint64_t;
-
-/// The `Async` form of a call has a stream after the other form's arguments.
-std::optional<Address> stream_if_async(Rest rest) {
-  Address handle = 0;
-  if (rest.bytes.size() < sizeof handle) return std::nullopt;
-  std::memcpy(&handle, rest.bytes.data(), sizeof handle);
-  return handle;
-}
 
 Allocation& variable_named_by(Device& device, Address symbol) {
   const auto found = device.kernels.variables.find(symbol);
@@ -53,17 +46,12 @@ CopyEnd end_in_volume(const cudaPitchedPtr& volume, const cudaPos& corner) {
 
 void copy_3d(Device& device, Pointer<cudaMemcpy3DParms> parameters, Rest rest) {
   const cudaMemcpy3DParms box = device.host.read(parameters);
-  if (box.srcArray != nullptr || box.dstArray != nullptr)
-    refuse_as_unsupported("The emulator lacks `cudaArray`.");
+  if (box.srcArray != nullptr || box.dstArray != nullptr) {
+    return copy_box_with_array(device, box, stream_if_async(rest));
+  }
   copy_memory(device, end_in_volume(box.dstPtr, box.dstPos), end_in_volume(box.srcPtr, box.srcPos),
               {box.extent.width, box.extent.height, box.extent.depth}, std::bit_cast<int>(box.kind),
               stream_if_async(rest));
-}
-
-template <class Handler>
-void add_both_forms(CallTable& table, const std::string& name, Handler handler) {
-  table.add(name.c_str(), CallKind::Listed, handler);
-  table.add((name + "Async").c_str(), CallKind::Listed, handler);
 }
 
 }  // namespace

@@ -65,6 +65,21 @@ class CallTable {
   std::unordered_map<std::string, Entry> entries_;
 };
 
+/// The `Async` form of a call has a stream after the other form's arguments.
+inline std::optional<Address> stream_if_async(Rest rest) {
+  Address handle = 0;
+  if (rest.bytes.size() < sizeof handle) return std::nullopt;
+  std::memcpy(&handle, rest.bytes.data(), sizeof handle);
+  return handle;
+}
+
+/// Adds a copy or a memset under its own name, and with "Async" after that.
+template <class Handler>
+void add_both_forms(CallTable& table, const std::string& name, Handler handler) {
+  table.add(name.c_str(), CallKind::Listed, handler);
+  table.add((name + "Async").c_str(), CallKind::Listed, handler);
+}
+
 // Each family of calls is a file in runtime/calls/.
 void add_device_calls(CallTable& table);
 void add_memory_calls(CallTable& table);
@@ -72,5 +87,10 @@ void add_copy_calls(CallTable& table);
 void add_stream_calls(CallTable& table);
 void add_graph_calls(CallTable& table);
 void add_kernel_calls(CallTable& table);
+void add_array_calls(CallTable& table);
+void add_texture_calls(CallTable& table);
+void add_cublas_helper_calls(CallTable& table);
+void add_cublas_arithmetic_calls(CallTable& table);
+void add_curand_calls(CallTable& table);
 
 }  // namespace wg::runtime

@@ -83,11 +83,13 @@ std::optional<Finding> ending_fault(const Device& device, const Server& server,
 void advise_on_leaks(Device& device) {
   for (const auto& [serial, record] : device.allocations.records()) {
     if (record.may_stay || record.allocation->kind == MemoryKind::Registered) continue;
-    Finding finding = finding_at(
-        FindingKind::Leak, *record.site,
-        fmt::format("{} is never freed. Call `{}` when the program is done with it.",
-                    name_in_message(*record.allocation),
-                    record.allocation->kind == MemoryKind::Pinned ? "cudaFreeHost" : "cudaFree"));
+    Finding finding =
+        finding_at(FindingKind::Leak, *record.site,
+                   fmt::format("{} is never freed. Call `{}` when the program is done with it.",
+                               name_in_message(*record.allocation),
+                               record.allocation->kind == MemoryKind::Pinned ? "cudaFreeHost"
+                               : record.site->call.ends_with("Array")        ? "cudaFreeArray"
+                                                                             : "cudaFree"));
     finding.buffer = record.allocation->region.name;
     device.report.add_advice(std::move(finding));
   }

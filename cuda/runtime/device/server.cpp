@@ -52,6 +52,11 @@ Server::Server(Device& device, Link& link, int notices)
   add_stream_calls(table_);
   add_graph_calls(table_);
   add_kernel_calls(table_);
+  add_array_calls(table_);
+  add_texture_calls(table_);
+  add_cublas_helper_calls(table_);
+  add_cublas_arithmetic_calls(table_);
+  add_curand_calls(table_);
 }
 
 void Server::serve() {
