@@ -119,11 +119,25 @@ TEST_P(UserFeatures, MultipliesWithWmma) {
       load_matrix_sync(left, a, 16);
       load_matrix_sync(right, b, 16);
       mma_sync(sums, left, right, sums);
-      store_matrix_sync(out, sums, 16, mem_row_major);
+      __shared__ __align__(32) float tile[256];
+      store_matrix_sync(tile, sums, 16, mem_row_major);
+      for (int i = threadIdx.x; i < 256; i += 32) out[i] = tile[i];
     })",
                                        {16, 16});
   ASSERT_EQ(result.size(), 256U);
   for (int i = 0; i < 256; ++i) ASSERT_EQ(result[i], i / 16 * 256 + 120) << "element " << i;
+}
+
+TEST_P(UserFeatures, AllocatesInAKernel) {
+  EXPECT_THAT(result_of<int>(R"(
+    __global__ void sums(int* out, int n) {
+      if (X >= n) return;
+      volatile int* own = (int*)malloc((X + 1) * sizeof(int));
+      for (int i = 0; i <= X; ++i) own[i] = i + (i > 0 ? own[i - 1] : 0);
+      out[X] = own[X];
+      free((void*)own);
+    })"),
+              ElementsAre(0, 1, 3, 6, 10, 15, 21, 28));
 }
 
 const std::string grid_reversal = R"(
@@ -134,6 +148,10 @@ const std::string grid_reversal = R"(
     cooperative_groups::this_grid().sync();
     out[X] = between[n - 1 - X];
   })";
+
+TEST_P(UserFeatures, WaitsForTheWholeGrid) {
+  EXPECT_THAT(result_of<int>(grid_reversal), ElementsAre(7, 6, 5, 4, 3, 2, 1, 0));
+}
 
 TEST(UserFeatureRefusals, NameTheCause) {
   EXPECT_THAT(plan_of(file_of_text(pixel_place + grid_reversal), {{100, 100}}).refusal,

@@ -1,5 +1,7 @@
 #include "observers/check/ordering.hpp"
 
+#include "ptx/flow.hpp"
+
 namespace wg::check {
 
 void Ordering::Clocks::join(const Clocks& other) {
@@ -129,8 +131,10 @@ void Ordering::on_release() {
 }
 
 void Ordering::on_warp_sync(const WarpSync& sync) {
-  if (sync.instruction->opcode != "bar") return;  // a shuffle or a vote orders no memory
-  pass_instructions(sync.warp, nullptr);
+  // A shuffle or a vote orders no memory. A whole warp loads or stores a matrix as one.
+  const bool moves_matrix = ptx::gathers(*sync.instruction) || ptx::scatters(*sync.instruction);
+  if (sync.instruction->opcode != "bar" && !moves_matrix) return;
+  pass_instructions(sync.warp, moves_matrix ? sync.instruction : nullptr);
   Warp& warp = block_.warps[sync.warp];
   warp.now = ++time_;
   if (sync.lanes == sync.alive) {
