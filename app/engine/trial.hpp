@@ -15,7 +15,8 @@ struct Trial {
   bool is_unsupported() const { return fault && fault->kind == FindingKind::Unsupported; }
 };
 
-/// Runs the middle block of each launch, and with `edges` those at the edges and corners too.
+/// Runs the middle block of each launch, and with `edges` also those at the edges and corners, and
+/// the longest one if a few blocks do most of the work.
 Trial try_sample_blocks(const Plan& plan, const Card& card, bool edges,
                         const std::stop_token& stop);
 

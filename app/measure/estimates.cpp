@@ -1,5 +1,7 @@
 #include "measure/estimates.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -10,7 +12,32 @@
 namespace wg {
 namespace {
 
+/// The emulator runs the code for `reference_arch`, so it would not notice what an older card
+/// lacks.
+void require_card_can_run(const Job& job, const Card& card, const std::stop_token& stop) {
+  if (card.arch() >= reference_arch || !job.origin.file) return;
+  const KernelFile& file = *job.origin.file;
+  if (const int needed = file.directives.least_arch; card.arch() < needed) {
+    throw CardError(fmt::format("{} needs compute capability {}.{}, and the {} has {}.{}.",
+                                file.source.name, needed / 10, needed % 10, card.name, card.major,
+                                card.minor));
+  }
+  if (!file.built_in.empty()) return;
+  for (const ProgramPtr& program : job.plan.programs) {
+    CompileRequest request = request_of(*program);
+    request.archs = {card.arch()};
+    try {
+      compile(request, stop);
+    } catch (const KernelError& error) {
+      throw CardError(fmt::format(
+          "{} does not compile for the {}, which has compute capability {}.{}: {}",
+          file.source.name, card.name, card.major, card.minor, error.diagnostics.at(0).message));
+    }
+  }
+}
+
 std::optional<Estimate> estimate_on(const Job& job, const Card& card, const std::stop_token& stop) {
+  require_card_can_run(job, card, stop);
   if (!job.origin.file || job.problem.sm_count == card.sms)
     return estimate_time(job.plan, card, stop);
   // Some kernels size their grid by the card.

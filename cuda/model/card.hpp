@@ -77,6 +77,8 @@ struct Card {
   int clock_mhz = 0;  ///< of the SMs, at most
   RateOrigin origin = RateOrigin::None;
   CardRates rates;
+  /// From the memory's clock and bus width, where a driver has told those; otherwise 0.
+  double peak_dram_gb_per_s = 0;
 
   /// 90 for sm_90.
   int arch() const { return 10 * major + minor; }

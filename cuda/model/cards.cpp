@@ -17,6 +17,12 @@ std::span<const EmbeddedFile> card_files();
 
 namespace {
 
+/// The share of its memory's peak rate that a card reaches, as measured on an H100.
+double reached_dram_share(const Card& h100) {
+  constexpr double h100_peak_gb_per_s = 3350;
+  return h100.rates.dram_gb_per_s / h100_peak_gb_per_s;
+}
+
 /// `card` with the rates of `model`: the same in cycles for an SM, and in step with the SMs and
 /// the clock for the whole card.
 Card scaled_from(const Card& model, Card card) {
@@ -45,10 +51,9 @@ struct DataSheet {
 };
 
 Card published(const Card& h100, const DataSheet& sheet) {
-  constexpr double h100_dram_gb_per_s = 3350;
   Card card = scaled_from(h100, sheet.card);
   card.origin = RateOrigin::Published;
-  card.rates.dram_gb_per_s = sheet.dram_gb_per_s * h100.rates.dram_gb_per_s / h100_dram_gb_per_s;
+  card.rates.dram_gb_per_s = sheet.dram_gb_per_s * reached_dram_share(h100);
   card.rates.float_cycles = static_cast<double>(warp_size) / sheet.float_units;
   card.rates.double_cycles = static_cast<double>(warp_size) / sheet.double_units;
   return card;
@@ -128,8 +133,11 @@ Card with_rates(Card card) {
                       std::abs(known.arch() - card.arch()), !is_named(known));
   });
   card = scaled_from(model, std::move(card));
-  if (is_named(model) && card.sms == model.sms && card.clock_mhz == model.clock_mhz)
+  if (is_named(model) && card.sms == model.sms && card.clock_mhz == model.clock_mhz) {
     card.origin = model.origin;
+  } else if (card.peak_dram_gb_per_s > 0) {
+    card.rates.dram_gb_per_s = card.peak_dram_gb_per_s * reached_dram_share(known_cards().front());
+  }
   return card;
 }
 

@@ -1,5 +1,6 @@
 #include "ptx/loops.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "ptx/kernel_code.hpp"
@@ -161,6 +162,13 @@ std::vector<std::vector<bool>> natural_loops(const Function& function) {
     if (!loop.empty()) loops.push_back(std::move(loop));
   }
   return loops;
+}
+
+std::optional<double> trips_left(std::span<const std::byte> report) {
+  const Scalar scalar = report.size() == 16 ? Scalar::I64 : Scalar::I32;
+  const double gap = read_scalar(scalar, report.data());
+  const double trips = gap / (read_scalar(scalar, &report[report.size() / 2]) - gap);
+  return std::isfinite(trips) && trips >= 0 ? std::optional(trips) : std::nullopt;
 }
 
 CutModule with_loops_cut(const Module& module, const std::string& kernel, int trips) {

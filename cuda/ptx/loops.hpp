@@ -1,6 +1,8 @@
 // A function's loops, and how to run only the start of long ones.
 #pragma once
 
+#include <span>
+
 #include "ptx/flow.hpp"
 
 namespace wg::ptx {
@@ -16,6 +18,9 @@ struct CutLoop {
   /// compared values on this trip, and on the one before.
   int report = 0;
 };
+
+/// The trips that a loop had left, from the bytes of its report. None if it would never end.
+std::optional<double> trips_left(std::span<const std::byte> report);
 
 struct CutModule {
   Module module;

@@ -110,3 +110,15 @@ def test_occupancy_takes_other_registers(start):
 
 def test_a_panel_opens_by_either_of_its_names(start):
     assert start("--size", "8x8", "--panel", "variants").settle()["scene"]["panel"] == "race"
+
+
+def test_a_card_gets_no_estimate_for_a_kernel_that_it_cannot_run(run):
+    Path("sum.cu").write_text("""__global__ void sum(const int* in, int* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int total = __reduce_add_sync(0xffffffff, i < n ? in[i] : 0);
+  if (i < n) out[i] = total;
+}
+""")
+    assert estimate(run, "sum.cu", "--card", "a100")["results"][0]["time_ms"] > 0
+    for what in (["sum.cu"], ["--filter", "log", "--variant", "tensor"]):
+        assert "compute capability" in run("estimate", *what, "--card", "t4", code=1).stderr

@@ -53,6 +53,12 @@ TEST(Cards, AGpuTakesTheRatesOfItsModelOrOfASimilarOne) {
   EXPECT_EQ(half.origin, RateOrigin::Scaled);
   EXPECT_DOUBLE_EQ(half.rates.dram_gb_per_s, find_card("rtx4090").rates.dram_gb_per_s / 2);
   EXPECT_EQ(half.rates.double_cycles, 16);
+
+  // A laptop's RTX 4060 has under a fifth of a 4090's SMs, and a quarter of its 1,008 GB/s.
+  Card laptop{"RTX 4060 Laptop", 8, 9, 24, 1536, 24, 102400, 1024, 65536, 32 << 20, 1890};
+  laptop.peak_dram_gb_per_s = 256;
+  EXPECT_NEAR(with_rates(laptop).rates.dram_gb_per_s,
+              find_card("rtx4090").rates.dram_gb_per_s * 256 / 1008, 1e-6);
 }
 
 TEST(CardFiles, ReadBackAsWritten) {

@@ -164,6 +164,32 @@ TEST(Estimate, CanBeStoppedAndRefusesABlockThatDoesNotFit) {
               testing::ThrowsMessage<CardError>(HasSubstr("for lack of threads")));
 }
 
+// An H100 takes 36 ms for the first of these. The others give the same work to another block.
+TEST(Estimate, FindsOneBusyThreadAnywhereInTheGrid) {
+  for (const char* start :
+       {"if (threadIdx.x || threadIdx.y || blockIdx.x || blockIdx.y) return; int rows = height;",
+        "if (threadIdx.x || threadIdx.y || blockIdx.x != 21 || blockIdx.y != 5) return; int rows = "
+        "height;",
+        "if (threadIdx.x || threadIdx.y) return; int rows = blockIdx.x == 3 && blockIdx.y == 29 ? "
+        "height : 0;"}) {
+    const Estimate estimate = estimate_of(file_of_text(fmt::format(R"(
+__global__ void transpose(const float* in, float* out, int width, int height) {{
+  {}
+  for (int y = 0; y < rows; y++)
+    for (int x = 0; x < width; x++) out[x * height + y] = in[y * width + x];
+}}
+//@ block: 32x32
+//@ arg in: picture
+//@ arg out: result [width][height]
+)",
+                                                                   start)),
+                                          {1024, 1024});
+    EXPECT_THAT(estimate.time_ms, testing::AllOf(testing::Gt(36 / 2.0), testing::Lt(36 * 2.0)))
+        << start;
+    EXPECT_THAT(estimate.caveats, testing::Contains(HasSubstr("1 of the 1,024 blocks"))) << start;
+  }
+}
+
 TEST(BlockSample, HoldsEachBlockOnce) {
   for (const std::int64_t blocks : {1, 2, 131, 133, 1056, 1057, 9973}) {
     for (const int resident : {1, 3, 32}) {

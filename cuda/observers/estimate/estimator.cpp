@@ -6,7 +6,9 @@
 #include <numeric>
 #include <utility>
 
+#include "core/text.hpp"
 #include "model/cards.hpp"
+#include "observers/busy_blocks.hpp"
 #include "observers/estimate/block_sample.hpp"
 #include "observers/estimate/profiler.hpp"
 #include "ptx/analysis.hpp"
@@ -19,6 +21,8 @@ constexpr std::int64_t sample_budget = 3'000'000;
 constexpr int most_sampled_blocks = 2048;
 /// Enough where they are all alike.
 constexpr int few_sampled_blocks = 128;
+/// A sampled block that is this many times the mean one may not be the longest.
+constexpr double lopsided_ratio = 32;
 
 std::shared_ptr<const ptx::KernelTraits> traits_of_pass(const Plan& plan, int pass) {
   return ptx::traits_of(plan.programs[plan.launches[pass].program], plan.signature(pass));
@@ -70,13 +74,9 @@ class PlanSampler {
 
   std::optional<Estimate> estimate() {
     for (int pass = 0; pass < plan_.passes(); ++pass) {
-      // Blocks that are too long run with their loops cut short, and then shorter.
-      for (const int trips : {0, 64, 8}) {
-        const bool was_in_order = in_order_;
-        bool is_done = sample(pass, trips, trips == 8);
-        if (in_order_ != was_in_order) is_done = sample(pass, trips, trips == 8);
-        if (is_done) break;
-      }
+      busy_.clear();
+      sample_with_cuts(pass);
+      if (!stop_.stop_requested()) sample_busy_blocks(pass);
       if (stop_.stop_requested()) return {};
     }
     double touched = 0;
@@ -87,6 +87,45 @@ class PlanSampler {
   }
 
  private:
+  /// Blocks that are too long run with their loops cut short, and then shorter.
+  void sample_with_cuts(int pass) {
+    for (const int trips : {0, 64, 8}) {
+      const bool was_in_order = in_order_;
+      bool is_done = sample(pass, trips, trips == 8);
+      if (in_order_ != was_in_order) is_done = sample(pass, trips, trips == 8);
+      if (is_done) return;
+    }
+  }
+
+  /// Where a few blocks take longer than all the rest, the launch takes their time.
+  void sample_busy_blocks(int pass) {
+    const LaunchProfile& whole = profiles_.back();
+    if (in_order_ || whole.sampled_blocks == whole.blocks) return;
+    const BusyBlocks busy = find_busy_blocks(
+        plan_, pass, memory_, [&](int id) { return has_run_[id]; },
+        whole.longest_block > lopsided_ratio, stop_);
+    if (!busy.has_looked_everywhere)
+      warn("The grid is too large to search for blocks that do more than the rest.");
+    if (busy.blocks.empty()) return;
+    busy_ = busy.blocks;
+    sample_with_cuts(pass);
+    if (stop_.stop_requested()) return;
+    const auto time_ms = [&](const LaunchProfile& profile) {
+      return estimate_from({profile}, 0, card_).time_ms;
+    };
+    const bool busy_decide = time_ms(profiles_[pass + 1]) > time_ms(profiles_[pass]);
+    profiles_.erase(profiles_.begin() + pass + (busy_decide ? 0 : 1));
+    if (busy_decide) {
+      warn(
+          fmt::format("Nearly all the work is in {} of the {} blocks, so most of the card is idle.",
+                      grouped(std::ssize(busy_)), grouped(plan_.launches[pass].grid.count())));
+    }
+  }
+
+  std::int64_t blocks_to_sample(const Launch& launch) const {
+    return busy_.empty() ? launch.grid.count() : std::ssize(busy_);
+  }
+
   /// False if a block was too long, and it is not the `last_try`.
   bool sample(int pass, int trips, bool last_try) {
     const Launch& launch = plan_.launches[pass];
@@ -106,7 +145,7 @@ class PlanSampler {
     const std::int64_t budget = sample_budget / plan_.passes() / (trips > 0 ? 2 : 1);
     Profiler profiler(prepared, kernel, card_, cut.loops, budget / 2, halt);
 
-    LaunchProfile profile{launch.kernel, launch.grid.count(),
+    LaunchProfile profile{launch.kernel, blocks_to_sample(launch),
                           static_cast<int>(launch.block.count()),
                           occupancy_of_pass(plan_, pass, card_)};
     const bool ran =
@@ -124,6 +163,8 @@ class PlanSampler {
     profile.copies_ahead = has("cp");
     if (has("mma") || has("wmma"))
       warn("Tensor cores are not calibrated, so this may be twice too high.");
+    has_run_.resize(module->instruction_count);
+    for (int id = 0; id < module->instruction_count; ++id) has_run_[id] = profiler.has_run(id);
     keep(std::move(profile), profiler);
     if (pass < last_dependent_ &&
         (trips > 0 || profiles_.back().sampled_blocks < launch.grid.count()))
@@ -137,21 +178,24 @@ class PlanSampler {
     const Dim3 grid = prepared.launch().grid;
     const auto& uses = traits_of_pass(plan_, prepared.pass())->parameters;
     const bool shares_l1 = plan_.is_from_program || std::ranges::any_of(uses, &ptx::Use::loads);
-    const BlockSample sample(grid.count(), card_.sms, shares_l1 ? resident : 1);
+    const std::int64_t count = blocks_to_sample(prepared.launch());
+    const BlockSample sample(count, card_.sms, shares_l1 ? resident : 1);
     const bool feeds_later = prepared.pass() < last_dependent_;
     BlockRunner runner(prepared);
     std::int64_t next = 0;
     for (std::int64_t group = 0; group < sample.groups(); ++group) {
       profiler.start_sm();
       for (const std::int64_t block : sample.group(group)) {
-        const Index3 place = grid.place_of(in_order_ ? next++ : block);
+        const Index3 place = grid.place_of(!busy_.empty() ? busy_[block]
+                                           : in_order_    ? next++
+                                                          : block);
         if (runner.run(place, profiler, halt).waits_for_others) return false;
         if (halt.stop_requested() || profiler.work() > budget) return true;
       }
       const std::span<const double> lengths = profiler.block_lengths();
       if (lengths.size() >= most_sampled_blocks) return true;
       if (!feeds_later && lengths.size() >= few_sampled_blocks &&
-          standard_error(lengths, grid.count()) < 0.01)
+          standard_error(lengths, count) < 0.01)
         return true;
     }
     return true;
@@ -160,7 +204,7 @@ class PlanSampler {
   void keep(LaunchProfile profile, const Profiler& profiler) {
     const std::span<const double> lengths = profiler.block_lengths();
     std::map<int, RegionTraffic> traffic;
-    profile.lines = profiler.lines(traffic);
+    profile.lines = profiler.lines(profile.blocks, traffic);
     profile.sampled_blocks = std::ssize(lengths);
     const double all = std::reduce(lengths.begin(), lengths.end());
     if (all > 0)
@@ -185,6 +229,8 @@ class PlanSampler {
 
   /// The sample is the first blocks, since each waits for those before it, as in a one-pass scan.
   bool in_order_ = false;
+  std::vector<std::int64_t> busy_;  ///< where there are any, the sample is of these blocks only
+  std::vector<bool> has_run_;       ///< by instruction, in the latest sample
   int last_dependent_;
   const Plan& plan_;
   const Card& card_;

@@ -3,8 +3,6 @@
 #include <bit>
 #include <cmath>
 
-#include "core/element.hpp"
-
 namespace wg {
 namespace {
 
@@ -152,12 +150,8 @@ Delay Profiler::reach_private(const Access& access, Demand& demand) {
 
 void Profiler::note_cut(const Access& report) {
   const auto loop = std::ranges::find(loops_, report.instruction->id, &ptx::CutLoop::report);
-  const Scalar scalar = report.bytes == 16 ? Scalar::I64 : Scalar::I32;
-  const std::byte* values = report.memory + report.lowest;
-  const double gap = read_scalar(scalar, values);
-  const double trips = gap / (read_scalar(scalar, values + report.bytes / 2) - gap);
-  if (std::isfinite(trips) && trips >= 0) {
-    skipped_trips_[loop - loops_.begin()] += trips;
+  if (const auto trips = ptx::trips_left({report.memory + report.lowest, report.bytes})) {
+    skipped_trips_[loop - loops_.begin()] += *trips;
   } else {
     is_partial_ = true;
   }
@@ -185,8 +179,9 @@ Demand Profiler::demand_of(int id) const {
   return demand;
 }
 
-std::map<Place, Demand> Profiler::lines(std::map<int, RegionTraffic>& traffic) const {
-  const auto blocks = static_cast<double>(launch_.launch().grid.count());
+std::map<Place, Demand> Profiler::lines(std::int64_t block_count,
+                                        std::map<int, RegionTraffic>& traffic) const {
+  const auto blocks = static_cast<double>(block_count);
   std::vector<double> scales(demands_.size(), 1 / static_cast<double>(block_lengths_.size()));
   for (std::size_t loop = 0; loop < loops_.size(); ++loop) {
     const auto trips = static_cast<double>(visits_[loops_[loop].exit].warps);
@@ -206,7 +201,7 @@ std::map<Place, Demand> Profiler::lines(std::map<int, RegionTraffic>& traffic) c
       traffic[visits_[id].region->id].filled_bytes += demand.requested_bytes * scales[id] * blocks;
   }
 
-  const double crowding = memory_.atomic_crowding(launch_.launch().grid.count());
+  const double crowding = memory_.atomic_crowding(block_count);
   std::map<Place, Demand> lines;
   for (int id = 0; id < std::ssize(demands_); ++id) {
     const ptx::Instruction* instruction = kernel_.instructions[id].instruction;

@@ -34,10 +34,13 @@ class Profiler final : public Observer {
   std::span<const double> block_lengths() const { return block_lengths_; }
   /// Some block was ended early, or has a loop that it would never leave.
   bool is_partial() const { return is_partial_; }
+  bool has_run(int instruction) const { return visits_[instruction].warps > 0; }
   bool met_fault() const { return met_fault_; }
 
-  /// For the mean block, with cut loops at their full length. `traffic` is for the whole launch.
-  std::map<Place, Demand> lines(std::map<int, RegionTraffic>& traffic) const;
+  /// For the mean block, with cut loops at their full length. `traffic` is for `block_count` such
+  /// blocks.
+  std::map<Place, Demand> lines(std::int64_t block_count,
+                                std::map<int, RegionTraffic>& traffic) const;
 
   unsigned wants() const override {
     return Accesses | PrivateAccesses | Branches | Syncs | Stretches;
