@@ -196,7 +196,8 @@ class FrontEnd {
                    tools().libdevice,
                    options_.fuses_multiply_add ? "-ffp-contract=fast" : "-ffp-contract=off"};
     if (options_.flushes_subnormals) flags.emplace_back("-fgpu-flush-denormals-to-zero");
-    if (uses_openmp()) flags.emplace_back("-D_OPENMP=202011");
+    // This half ignores the pragmas, and for a later version <omp.h> would rely on one.
+    if (uses_openmp()) flags.emplace_back("-D_OPENMP=201511");
     return flags;
   }
 

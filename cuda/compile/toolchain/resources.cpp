@@ -28,7 +28,8 @@ std::string as_cuda_source(const std::vector<std::string_view>& ptx) {
     if (!words.empty() && std::ranges::count(left_out, words[0]) == 0) {
       for (const char letter : line) {
         if (letter == '"' || letter == '\\') source += '\\';
-        source += letter;
+        // A carriage return in the program's own `asm` must not end the string.
+        source += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
       }
     }
     source += "\\n\"";
