@@ -130,23 +130,29 @@ class RowFinder {
   }
 
   void note(const Instruction& access, Operand& address) const {
-    const std::int64_t width = access_bytes(access);
-    std::int64_t column_bytes = address.value != 0 ? width : 0;
-    // A pointer that an earlier line made may well be meant to cross rows.
+    std::int64_t constant = address.value;
+    std::int64_t column_bytes = constant != 0 ? access_bytes(access) : 0;
     for (Operand sum = address.parts[0];;) {
       const Instruction* add = writer_of(sum);
+      // A pointer that an earlier line made may well be meant to cross rows.
       if (add == nullptr || add->opcode != "add" || add->operands.size() != 3 ||
           add->place.line != access.place.line) {
         return;
       }
-      const std::int64_t scale = scale_of(add->operands[2]);
+      const bool is_swapped = scale_of(add->operands[1]) != 0;
+      const Operand& term = add->operands[is_swapped ? 1 : 2];
+      const std::int64_t scale = scale_of(term);
       if (column_bytes != 0 && scale > column_bytes) {
+        // A large constant may stand for whole rows, as the first index of `planes[1][y][x]` does.
+        if (2 * std::abs(constant) >= scale) return;
         address.parts.push_back(sum);
         address.parts.push_back({.kind = Operand::Kind::Integer, .value = scale});
         return;
       }
-      column_bytes = std::max({column_bytes, scale, width});
-      sum = add->operands[1];
+      if (scale == 0 && !is_integer(term)) return;
+      constant += term.value;
+      column_bytes = std::max({column_bytes, scale, access_bytes(access)});
+      sum = add->operands[is_swapped ? 2 : 1];
     }
   }
 
@@ -158,6 +164,9 @@ class RowFinder {
   /// 0 where the term is no index times a constant.
   std::int64_t scale_of(const Operand& term) const {
     const Instruction* product = writer_of(term);
+    if (product != nullptr && product->opcode == "cvt" &&
+        (product->has("s32") || product->has("u32")))
+      return 1;
     if (product == nullptr || product->operands.size() != 3 || !is_integer(product->operands[2])) {
       return 0;
     }

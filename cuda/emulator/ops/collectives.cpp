@@ -18,14 +18,23 @@ void give_all(Exchange& exchange, LaneMask callers, U32 value, bool holds = fals
   }
 }
 
+/// CUDA's functions pass 32 less the width from bit 8 up, and 0 or 31 below that. CUB puts the last
+/// lane that has data there instead, which is -1 for a warp with none.
+std::optional<int> bad_width_in(U32 control) {
+  const U32 last_lane = control & 0xff;
+  const int width = warp_size - (static_cast<S32>(control) >> 8);
+  const bool is_good = width >= 1 && width <= warp_size && (width & (width - 1)) == 0;
+  if (is_good || (last_lane != 0 && last_lane != warp_size - 1)) return {};
+  return width;
+}
+
 template <Shuffle Mode>
 void shuffle(Exchange& exchange, LaneMask callers, LaneMask members) {
+  exchange.bad_width = bad_width_in(exchange.in[3][std::countr_zero(callers)]);
   for (const int lane : LanesOf{callers}) {
     const auto operand = static_cast<int>(exchange.in[2][lane] & 31);
     const auto clamp = static_cast<int>(exchange.in[3][lane] & 31);
     const auto group = static_cast<int>(exchange.in[3][lane] >> 8 & 31);
-    const int width = warp_size - (static_cast<S32>(exchange.in[3][lane]) >> 8);
-    if (width < 1 || width > warp_size || (width & (width - 1)) != 0) exchange.bad_width = width;
     const int bound = (lane & group) | (clamp & ~group);
     const int wanted = Mode == Shuffle::Up          ? lane - operand
                        : Mode == Shuffle::Down      ? lane + operand

@@ -93,3 +93,18 @@ __global__ void every_thread_frees_one_array(float* out, int n) {
   __syncthreads();
   free(common);  // fault freed
 }
+
+__global__ void constant_first_indices(float* out, int width, int height) {
+  __shared__ float planes[2][17][16];
+  __shared__ float2 pairs[2][256];
+  const size_t x = threadIdx.x, y = threadIdx.y;
+  planes[1][y + 1][x] = pairs[1][y * 16 + x].y = 1;
+  if (X < width && Y < height) out[Y * width + X] = planes[1][y + 1][x] + pairs[1][y * 16 + x].y;
+}
+
+__global__ void column_past_a_row_of_bytes(float* out, int width, int height) {
+  __shared__ unsigned char tile[17][18];
+  for (int x = threadIdx.x; x < 18; x += 16) tile[threadIdx.y][x] = tile[16][x] = 1;
+  __syncthreads();
+  if (X < width && Y < height) out[Y * width + X] = tile[threadIdx.y][threadIdx.x + 3];  // fault out-of-bounds
+}

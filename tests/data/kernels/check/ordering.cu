@@ -194,3 +194,10 @@ __global__ void named_barrier_for_too_many(float* out, int n) {
   if (threadIdx.x < 64) asm volatile("bar.sync 1, 96;");  // fault barrier
   if (X < n) out[X] = 1;
 }
+
+// CUB's partial reductions do this in a warp that has no data.
+__global__ void shuffle_with_no_last_lane(float* out, int n) {
+  int value = X;
+  asm volatile("shfl.sync.down.b32 %0, %0, 1, %1, -1;" : "+r"(value) : "r"(-(n > 0)));
+  if (X < n) out[X] = value;
+}
