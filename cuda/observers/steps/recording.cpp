@@ -26,7 +26,7 @@ Uses uses_of(const Plan& plan, int pass) {
   const Launch& launch = plan.launches.at(pass);
   const auto traits = ptx::traits_of(plan.programs.at(launch.program), plan.signature(pass));
   Uses uses{std::vector<ptx::Use>(plan.buffers.size())};
-  const auto add = [&](std::ptrdiff_t buffer, ptx::Use use) {
+  const auto add = [&](std::ptrdiff_t buffer, const ptx::Use& use) {
     uses.buffers[buffer].loads |= use.loads || use.atomics;
     uses.buffers[buffer].stores |= use.stores || use.atomics;
   };
