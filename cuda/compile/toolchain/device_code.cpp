@@ -1,7 +1,6 @@
 #include "compile/toolchain/device_code.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "compile/hash.hpp"
 #include "core/archive.hpp"
@@ -75,7 +74,7 @@ class WaryReader {
   template <class Value>
   void read(Value& value) {
     if constexpr (std::is_arithmetic_v<Value> || std::is_enum_v<Value>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     } else if constexpr (requires { value.serialize(*this); }) {
       value.serialize(*this);
     } else {

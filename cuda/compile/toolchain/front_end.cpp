@@ -153,10 +153,12 @@ class FrontEnd {
     system.push_back(found.own_headers);
     if (language_ == Language::Cuda) system.push_back(found.clang_headers / "cuda_wrappers");
     // The system's own folder must keep its place, after those of the C++ library.
-    if (found.cuda_headers != "/usr/include") system.push_back(found.cuda_headers);
+    const bool is_in_system = found.cuda_headers == "/usr/include";
+    if (!is_in_system) system.push_back(found.cuda_headers);
     system.push_back(found.cuda_headers / "cccl");
     for (const fs::path& folder : system) append(flags, {"-isystem", folder});
-    append(flags, {"-idirafter", found.fallback_headers});
+    // These go before the system's, which may be those of another version of CUDA.
+    append(flags, {is_in_system ? "-idirafter" : "-isystem", found.fallback_headers});
     for (const fs::path& header : options_.forced_includes) append(flags, {"-include", header});
     // `__FILE__` is the name as it was typed.
     const std::string typed_folder =

@@ -35,9 +35,12 @@ std::string IrNode::text(std::string_view field) const {
   std::string text;
   for (std::size_t i = 0; i < escaped.size(); ++i) {
     unsigned char byte = escaped[i];
-    if (byte == '\\' && i + 1 < escaped.size() && escaped[++i] != '\\') {
-      const std::string_view digits = escaped.substr(i++, 2);
+    if (escaped.substr(i).starts_with("\\\\")) {
+      ++i;
+    } else if (byte == '\\') {
+      const std::string_view digits = escaped.substr(i + 1, 2);
       std::from_chars(digits.begin(), digits.end(), byte, 16);
+      i += 2;
     }
     text += static_cast<char>(byte);
   }

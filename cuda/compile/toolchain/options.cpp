@@ -202,12 +202,9 @@ class OptionReader {
     return true;
   }
 
-  /// A CUDA Toolkit's folder is left out, since its headers may not match the runtime library.
   static void add_header_folders(const std::string& list, Paths& folders) {
     for (const fs::path folder : split(list, ",")) {
-      if (!is_file(folder / "cuda_runtime_api.h") && !is_file(folder / "../cuda_runtime_api.h")) {
-        folders.push_back(real_path(folder));
-      }
+      if (!is_of_a_toolkit(folder)) folders.push_back(real_path(folder));
     }
   }
 
@@ -292,6 +289,10 @@ Language Options::language_of(const fs::path& input) const {
   if (language == "c++" || name.ends_with(".C")) return Language::Cpp;
   if (language == "c" || ending == ".c") return Language::C;
   return is_among(ending, ".cpp .cc .cxx .c++") ? Language::Cpp : Language::Cuda;
+}
+
+bool is_of_a_toolkit(const fs::path& folder) {
+  return is_file(folder / "cuda_runtime_api.h") || is_file(folder / "../cuda_runtime_api.h");
 }
 
 Options read_options(const Words& arguments) {

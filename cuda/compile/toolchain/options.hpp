@@ -56,6 +56,10 @@ struct Options {
   Language language_of(const fs::path& input) const;
 };
 
+/// Whether a folder of headers is a CUDA Toolkit's. Such a folder is never searched at the user's
+/// word, since its headers may not match the runtime library.
+bool is_of_a_toolkit(const fs::path& folder);
+
 /// Throws `std::runtime_error` for an option that nvcc lacks.
 Options read_options(const Words& arguments);
 

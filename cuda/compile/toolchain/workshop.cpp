@@ -43,6 +43,12 @@ ProcessResult Workshop::run_clang(const Words& arguments, const Paths& also_read
     append(request.confinement->readable, settings_.reach.folders);
     append(request.confinement->readable, options().library_folders);
     append(request.confinement->readable, also_readable);
+  } else if (const char* folders = std::getenv("CPATH")) {
+    // These would go before all of the toolchain's own.
+    std::string& kept = request.environment["CPATH"];
+    for (const std::string& folder : split(folders, ":")) {
+      if (!is_of_a_toolkit(folder)) kept += (kept.empty() ? "" : ":") + folder;
+    }
   }
   ProcessResult result = run_process(request, stop_);
   using End = ProcessResult::End;

@@ -2,6 +2,10 @@
 // be installed for two versions of clang at once.
 #pragma once
 
+#if __has_include_next(<omp.h>)
+#include_next <omp.h>
+#else
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -55,4 +59,6 @@ int omp_test_nest_lock(omp_nest_lock_t* lock);
 
 #ifdef __cplusplus
 }
+#endif
+
 #endif
