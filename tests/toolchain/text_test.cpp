@@ -44,6 +44,7 @@ TEST(NvccOptions, ThatAreWrongAreNamed) {
 TEST(Dialect, JoinsOnlyTheBracketsOfALaunch) {
   EXPECT_EQ(in_clangs_dialect("k<A<int>> << <n >> 1, 32 >> > (a);"),
             "k<A<int>> <<< n >> 1, 32 >>>  (a);");
+  EXPECT_EQ(in_clangs_dialect("// a\rk<< <1, 1>> >();\r\n"), "// a\nk<<< 1, 1>>> ();\r\n");
   for (const std::string same :
        {"cout << \"a\" << 'b' << x;", "// k << <1, 1 >> > ();",
         "friend O& operator<< <T>(O&, A<B<C<T>> >(x));", "A<B<C<int> > > (x);"}) {

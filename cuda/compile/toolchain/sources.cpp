@@ -112,8 +112,9 @@ class Scanner {
     std::error_code error;
     const fs::path real = real_path(path);
     if (found_.files.contains(real) || fs::file_size(real, error) > max_scanned_bytes) return;
-    const std::string text = read_file(real);
-    found_.files[real] = {text, in_clangs_dialect(text)};
+    const std::string saved = read_file(real);
+    const std::string text = in_clangs_dialect(saved);
+    found_.files[real] = {saved, text};
     const std::string code = code_only(text);
     found_.has_device_code |= find_word(code, "__global__") != npos && contains(code, "<<");
     const std::vector<std::string_view> lines = lines_of(text);
@@ -161,6 +162,9 @@ Sources scan_sources(const fs::path& source, const Options& options, const Reach
 
 std::string in_clangs_dialect(std::string text) {
   comment_out_cell_magic(text);
+  for (std::size_t at = 0; (at = text.find('\r', at)) != npos; ++at) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
   const std::string code = code_only(text);
   join_launch_brackets(text, code);
   // A file that knows clang's own macro has been written for both compilers.
