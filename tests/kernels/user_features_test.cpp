@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "kernels/engines.hpp"
+#include "model/cards.hpp"
+#include "observers/estimator.hpp"
 
 namespace wg {
 namespace {
@@ -151,6 +153,20 @@ const std::string grid_reversal = R"(
 
 TEST_P(UserFeatures, WaitsForTheWholeGrid) {
   EXPECT_THAT(result_of<int>(grid_reversal), ElementsAre(7, 6, 5, 4, 3, 2, 1, 0));
+}
+
+TEST(UserFeatureEstimates, CountTheRateOfTheTextureUnits) {
+  const KernelPlan plan = plan_of(file_of_text(pixel_place + R"(
+    __global__ void blur(cudaTextureObject_t in, float* out, int width, int height) {
+      float sum = 0;
+      for (int j = -2; j <= 2; ++j) {
+        for (int i = -2; i <= 2; ++i) sum += tex2D<float>(in, X + i + 0.5f, Y + j + 0.5f);
+      }
+      out[Y * width + X] = sum;
+    })"),
+                                  {{1024, 1024}});
+  constexpr double measured_on_h200_ms = 0.0316;
+  EXPECT_NEAR(estimate_time(plan, find_card("h200"))->time_ms / measured_on_h200_ms, 1, 0.25);
 }
 
 TEST(UserFeatureRefusals, NameTheCause) {

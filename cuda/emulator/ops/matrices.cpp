@@ -87,7 +87,7 @@ T& sum_at(TileSums<T>& sums, int index, int lane) {
 
 template <class Factors>
 struct RealTiles {
-  using Real = typename Factors::Real;
+  using Real = Factors::Real;
   static constexpr int depth = 8 * Factors::per_register;
 
   std::array<std::array<Real, depth>, tile_rows> a;

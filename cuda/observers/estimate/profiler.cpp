@@ -176,6 +176,9 @@ Demand Profiler::demand_of(int id) const {
   if (step.kind == Kind::Barrier) demand.barriers = warps;
   if (step.kind == Kind::Load || step.kind == Kind::Store)
     demand.wavefronts += (issues - warps) * step.form.requests;
+  // An SM's texture units serve four lanes in a cycle, whether or not they filter.
+  if (step.instruction->opcode == "tex" || step.instruction->opcode == "tld4")
+    demand.wavefronts = std::max(demand.wavefronts, warps * warp_size / 4);
   return demand;
 }
 
