@@ -54,7 +54,7 @@ std::string recompile_with_nvrtc(Plan& plan, const std::vector<std::string>& fla
   if (has_stored_pointers(plan)) return "it uses pointers that are stored in its data";
   const Program& clangs = plan.program(0);
   const std::string& name = plan.launches[0].kernel;
-  const std::string unnamed =
+  constexpr const char* unnamed =
       "NVRTC cannot compile its kernel by name, as happens with a lambda or a library's kernel";
   ProgramPtr program;
   try {

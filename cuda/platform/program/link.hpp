@@ -34,7 +34,7 @@ class Link {
   template <class Value>
   Value get() {
     Value value;
-    read(&value, sizeof(Value));
+    read(static_cast<void*>(&value), sizeof(Value));
     return value;
   }
   void put_text(std::string_view text);

@@ -47,7 +47,7 @@ class CallTable {
     } else {
       if (bytes.size() < sizeof(Value)) throw LinkClosed();
       Value value;
-      std::memcpy(&value, bytes.data(), sizeof value);
+      bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
       bytes.remove_prefix(sizeof value);
       return value;
     }

@@ -54,7 +54,9 @@ std::string LaunchWatcher::printed() const {
 }
 
 void LaunchWatcher::on_fault(const RunFault& fault) {
-  if (error_ != 0 || (error_ = error_of(fault)) == 0) return;
+  if (error_ != 0) return;
+  error_ = error_of(fault);
+  if (error_ == 0) return;
   halt_.request_stop();
   if (fault.kind != RunFault::Kind::Assert) return;
   const Index3 thread = launch_->launch().block.place_of(fault.thread);

@@ -47,7 +47,8 @@ Plan save_launch(const Plan& plan, const DeviceMemory& memory, const std::stop_t
 
   for (std::size_t i = 0; i < pointed_to.size(); ++i) {
     Argument& argument = launch.arguments[i];
-    if (pointed_to[i] == nullptr || (argument.buffer = buffer_of(*pointed_to[i])) < 0) continue;
+    if (pointed_to[i] != nullptr) argument.buffer = buffer_of(*pointed_to[i]);
+    if (argument.buffer < 0) continue;
     argument.offset = static_cast<std::int64_t>(address_in(argument) - pointed_to[i]->address);
     argument.value.clear();
     give_type(saved.buffers[argument.buffer], parameters[i]);
