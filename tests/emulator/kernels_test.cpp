@@ -21,6 +21,24 @@ TEST_P(EveryEngine, NumbersThreadsAndBlocksInThreeDimensions) {
   EXPECT_EQ(elements_in<int>(result(plan)), table_of(count, [](int i) { return i + 1; }));
 }
 
+TEST(Threads, SeeAVolatileVectorWhole) {
+  const Plan plan = plan_for(compiled(R"(__global__ void k(long long* out) {
+    for (long long turn = 0; turn < 20000; ++turn) {
+      long long mine = turn * 2 + blockIdx.x, flag, value;
+      asm volatile("st.relaxed.gpu.v2.u64 [%0], {%1, %1};" :: "l"(out), "l"(mine) : "memory");
+      asm volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];" : "=l"(flag), "=l"(value) : "l"(out) : "memory");
+      if (flag != value) out[2] = 1;
+    }
+  })",
+                                      false),
+                             {2}, {32}, 3 * sizeof(std::int64_t));
+  DeviceMemory memory(plan);
+  Observer one;
+  Observer other;
+  ASSERT_TRUE(run_launch(PreparedLaunch(plan, 0, memory), std::array{&one, &other}));
+  EXPECT_EQ(elements_in<std::int64_t>(memory.buffer(plan.result))[2], 0);
+}
+
 TEST_P(EveryEngine, PartsLanesInLoopsAndSwitches) {
   const auto out = run<int>(R"(__global__ void k(int* out) {
     int t = threadIdx.x, sum = 0;

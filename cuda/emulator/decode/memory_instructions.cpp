@@ -75,6 +75,11 @@ void write_parameter(Decoder& in, const ptx::Storage& parameter, std::int64_t of
   }
 }
 
+/// A vector that is volatile, relaxed or the like.
+bool is_indivisible(const Transfer& transfer) {
+  return transfer.op.polls && transfer.op.elements > 1 && transfer.type.bits >= 32;
+}
+
 void decode_load(Decoder& in) {
   Transfer load = start_transfer(in);
   const std::span<const ptx::Operand> targets = elements_of(in, 0, load.op);
@@ -86,7 +91,8 @@ void decode_load(Decoder& in) {
           read_parameter(in, base_of(address), address.value + k * load.type.bits / 8, load.type);
     }
   } else {
-    load.op.run = load_handler(load.type);
+    load.op.run = is_indivisible(load) ? indivisible_handler(AccessKind::Load, load.type)
+                                       : load_handler(load.type);
     add_address(in, address, load);
     values = in.build.emit(load.op, load.inputs, load.op.elements, load.type.is_wide());
   }
@@ -100,7 +106,8 @@ void decode_store(Decoder& in) {
   if (const ptx::Storage* parameter = named_parameter(in, address, store)) {
     return write_parameter(in, *parameter, address.value, store);
   }
-  store.op.run = store_handler(store.type);
+  store.op.run = is_indivisible(store) ? indivisible_handler(AccessKind::Store, store.type)
+                                       : store_handler(store.type);
   store.op.polls = false;
   add_address(in, address, store);
   for (const ptx::Operand& element : elements_of(in, 1, store.op)) {
@@ -171,7 +178,7 @@ Transfer start_transfer(Decoder& in) {
   if (op.bytes == 0 || op.bytes > widest_bytes) throw UnknownForm{};
   op.in_shared_space = !in.take_one_of({"shared", "shared::cta"}).empty();
   in.take_one_of({"global", "const", "local", "param", "param::entry", "param::func"});
-  op.polls = !in.take_one_of({"volatile", "relaxed", "acquire", "cv"}).empty();
+  op.polls = !in.take_one_of({"volatile", "relaxed", "acquire", "release", "cv"}).empty();
   ignore_hints(in);
   return transfer;
 }

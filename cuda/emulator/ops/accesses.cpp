@@ -1,5 +1,6 @@
 // Loads, stores and `cp.async`.
 #include <cstring>
+#include <mutex>
 
 #include "emulator/ops/locate.hpp"
 
@@ -213,6 +214,27 @@ void locate_some(Warp& warp, const Op& op, AccessKind kind, LaneMask& left, Targ
   warp.block->budget.spend(warp_size);
   report_bad_access(warp, op, kind, RunFault::Kind::OutOfBounds, outside);
   report_bad_access(warp, op, kind, RunFault::Kind::Misaligned, misaligned);
+}
+
+namespace {
+
+std::mutex indivisible_mutex;
+
+template <Handler Access>
+void indivisibly(Warp& warp, const Op& op) {
+  const std::scoped_lock lock(indivisible_mutex);
+  Access(warp, op);
+}
+
+template <class T>
+Handler indivisible_handler_of(AccessKind kind) {
+  return kind == AccessKind::Load ? indivisibly<load<T>> : indivisibly<store<T>>;
+}
+
+}  // namespace
+
+Handler indivisible_handler(AccessKind kind, Type type) {
+  return type.is_wide() ? indivisible_handler_of<U64>(kind) : indivisible_handler_of<U32>(kind);
 }
 
 Handler load_handler(Type type) {

@@ -64,6 +64,9 @@ Handler merge_handler(bool is_wide);
 /// Of elements of `type`. A narrow one is extended to 32 bits.
 Handler load_handler(Type type);
 Handler store_handler(Type type);
+/// For a vector of 32-bit or 64-bit values that blocks on other threads must see whole, as they do
+/// on a card. CUB's scan passes a flag and its value in one such vector.
+Handler indivisible_handler(AccessKind kind, Type type);
 /// Makes no access, but reports one that would leave its row. The values are the row's start and
 /// its length.
 void check_row(Warp& warp, const Op& op);
