@@ -103,7 +103,8 @@ class Binder {
                            lines.shared_bytes ? lines.shared_bytes->value.text() +
                                                     (lines.opts_in_to_shared() ? " opt-in" : "")
                                               : "",
-                           host_code(launch, *each.signature, lines), lines.opts_in_to_shared()});
+                           host_code(launch, *each.signature, lines), lines.opts_in_to_shared(),
+                           each.block_is_guessed && !is_users, each.uses.reads_block_size});
     plan_.launches.push_back(std::move(launch));
   }
 

@@ -1,57 +1,32 @@
 #include "planning/guess.hpp"
 
-#include <cmath>
-#include <regex>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "core/text.hpp"
+#include <cmath>
+
+#include "core/spelling.hpp"
 #include "planning/textures.hpp"
 
 namespace wg {
 namespace {
 
-enum class Role { Other, Width, Height, Count };
-
-std::string plain_name(const std::string& name) {
-  std::string plain = lower_case(name);
-  std::erase(plain, '_');
-  return plain;
-}
-
-Role role_of(const Parameter& parameter) {
-  const ElementType& type = parameter.type;
-  if (parameter.is_pointer || is_real(type.scalar) || type.channels > 1) return Role::Other;
-  // "numARows", "image_width" and "inW" are the picture's; "maskWidth" is not.
-  static const std::string whose =
-      "(?:[dni]|num|total|image|img|im|pic|input|in|src|output|out|dst|matrix|mat|array|arr|vec|"
-      "vector|data|[abc])";
-  static const auto pattern = [](const std::string& words) {
-    return std::regex(whose + "{0,2}(?:" + words + ")(?:[abc]|in|out)?");
-  };
-  static const std::regex width = pattern("w|width|cols|columns|nx|dimx|xdim|sizex|xsize|ld[abc]");
-  static const std::regex height = pattern("h|height|rows|ny|dimy|ydim|sizey|ysize");
-  static const std::regex count =
-      pattern("size|count|len|length|num|numel|elements|elems|items|pixels|points|dim|total");
-  const std::string name = plain_name(parameter.name.substr(0, 40));
-  if (name.starts_with("bin")) return Role::Other;
-  if (std::regex_match(name, width)) return Role::Width;
-  if (std::regex_match(name, height)) return Role::Height;
-  return name == "n" || std::regex_match(name, count) ? Role::Count : Role::Other;
-}
-
-bool has_any(const std::string& name, std::initializer_list<const char*> parts) {
-  const std::string plain = plain_name(name);
-  return std::ranges::any_of(parts,
-                             [&](const char* part) { return plain.find(part) != plain.npos; });
-}
-
 std::string slider_for(const Parameter& parameter) {
   const bool real = is_real(parameter.type.scalar);
   if (parameter.type.scalar == Scalar::Bool) return "1 in 0..1";
-  if (has_any(parameter.name, {"thresh"})) return real ? "0.5 in 0..1" : "128 in 0..255";
+  if (name_has_any(parameter.name, {"thresh"})) return real ? "0.5 in 0..1" : "128 in 0..255";
   if (real) return "1.0 in 0..4";
-  if (has_any(parameter.name, {"iter"})) return "100 in 1..1000";
-  if (has_any(parameter.name, {"bin"})) return "256 in 1..256";
-  return has_any(parameter.name, {"channels"}) ? "3 in 1..4" : "3 in 0..31";
+  if (name_has_any(parameter.name, {"iter"})) return "100 in 1..1000";
+  if (name_has_any(parameter.name, {"bin"})) return "256 in 1..256";
+  return name_has_any(parameter.name, {"channels"}) ? "3 in 1..4" : "3 in 0..31";
+}
+
+BlockValue block_for(const Launchable& launch) {
+  if (!launch.tile) return read_block(launch.traits->reads_block_index[1] ? "16x16" : "256");
+  BlockValue block;
+  for (const std::string& side : launch.tile->sides) block.sides.emplace_back(side);
+  block.is_fixed = !launch.uses.reads_block_size;
+  return block;
 }
 
 class Guesser {
@@ -76,17 +51,24 @@ class Guesser {
 
   void guess_launch(Launchable& launch) const {
     const bool in_2d = launch.traits->reads_block_index[1];
-    if (!launch.lines.block) launch.lines.block = {read_block(in_2d ? "16x16" : "256")};
+    launch.block_is_guessed = !launch.lines.block;
+    if (!launch.lines.block) launch.lines.block = {block_for(launch)};
     if (launch.lines.blocks) return;
     const std::string across = is_square_ ? side : "width";
     const std::string down = is_square_ ? side : "height";
     std::string count = across + " * " + down;
     for (const Parameter& parameter : launch.signature->parameters) {
-      if (role_of(parameter) == Role::Count && !is_square_) count = parameter.name;
+      const auto is_count = [&](const Subject* subject) {
+        return subject->parameter.name == parameter.name && subject->role == Role::Count;
+      };
+      if (!is_square_ && std::ranges::any_of(subjects_, is_count)) count = parameter.name;
     }
-    launch.lines.blocks = {read_sides(in_2d
-                                          ? "up(" + across + ", block.x), up(" + down + ", block.y)"
-                                          : "up(" + count + ", block.x)")};
+    const bool has_halo = launch.tile && !launch.tile->steps.empty();
+    const std::vector<std::string> steps =
+        has_halo ? launch.tile->steps : std::vector<std::string>{"block.x", "block.y"};
+    launch.lines.blocks = {
+        read_sides(in_2d ? fmt::format("up({}, {}), up({}, {})", across, steps[0], down, steps[1])
+                         : fmt::format("up({}, {})", count, steps[0]))};
   }
 
  private:
@@ -104,16 +86,22 @@ class Guesser {
     guessed_.insert("arg " + subject.parameter.name);
   }
 
-  /// A 2D kernel that is told only one of its sides works on square matrices.
+  /// A 2D kernel works on square matrices where one number serves for both its sides, or where it
+  /// has more sides than a picture, as the product of `M`, `N` and `K` has.
   bool wants_a_square() const {
     std::set<Role> roles;
     bool is_guessed = false;
+    bool serves_for_both = false;
     for (const Subject* subject : subjects_) {
-      const Role role = role_of(subject->parameter);
-      if (!subject->in_2d || role == Role::Other) continue;
-      roles.insert(role);
+      if (!subject->in_2d || subject->role == Role::Other) continue;
+      const NumberUse& use = subject->number_use;
+      const bool is_named_count = role_by_name(subject->parameter) == Role::Count;
+      if (use.bounds_index && subject->role == Role::Count) continue;
+      roles.insert(is_named_count ? Role::Count : subject->role);
       is_guessed = is_guessed || !has_line(*subject);
+      serves_for_both |= use.bounds_y || use.multiplies_x || use.counts_loop;
     }
+    if (roles == std::set{Role::Width}) return is_guessed && serves_for_both;
     return is_guessed && !(roles.contains(Role::Width) && roles.contains(Role::Height));
   }
 
@@ -122,7 +110,7 @@ class Guesser {
       const BufferValue* line = buffer_line(*subject);
       return std::tuple{line != nullptr && line->is_result, subject->last_storing,
                         line == nullptr || line->data != Data::Scratch,
-                        has_any(subject->parameter.name, {"out", "res", "dst", "dest"}),
+                        name_has_any(subject->parameter.name, {"out", "res", "dst", "dest"}),
                         !subject->first_use.loads};
     };
     const auto best = std::ranges::max_element(subjects_, {}, merit);
@@ -161,8 +149,8 @@ class Guesser {
                                 line->data == Data::Values || line->data == Data::File;
     if (is_new && !has_own_extent && subject.first_use.atomics) {
       const std::string& name = subject.parameter.name;
-      if (has_any(name, {"hist", "bin"})) line->extent = {Expression("256")};
-      if (has_any(name, {"sum", "total", "counter"})) line->extent = {Expression("1")};
+      if (name_has_any(name, {"hist", "bin"})) line->extent = {Expression("256")};
+      if (name_has_any(name, {"sum", "total", "counter"})) line->extent = {Expression("1")};
     }
     if (is_square_ && !has_own_extent && line->extent.empty()) {
       line->extent = {Expression(side), Expression(side)};
@@ -175,15 +163,17 @@ class Guesser {
       return;
     }
     const auto has = [&](const char* name) {
-      return std::ranges::any_of(
-          subjects_, [&](const Subject* each) { return plain_name(each->parameter.name) == name; });
+      return std::ranges::any_of(subjects_, [&](const Subject* each) {
+        return bare_letters(each->parameter.name) == name;
+      });
     };
-    const std::string name = plain_name(parameter.name);
-    const Role role = role_of(parameter);
+    const std::string name = bare_letters(parameter.name);
+    const Role role = subject.role;
     const bool is_matrix_side =
         (name == "m" || name == "k") && has("m") && has("n") && !is_real(parameter.type.scalar);
     if (parameter.type.channels > 1) {
-      const bool is_size = parameter.type.channels <= 3 && has_any(name, {"size", "dim", "res"});
+      const bool is_size =
+          parameter.type.channels <= 3 && name_has_any(name, {"size", "dim", "res"});
       add(subject, is_size ? "values width height" : "zeros");
     } else if (is_square_ && (role != Role::Other || is_matrix_side)) {
       add(subject, side);
@@ -207,27 +197,32 @@ std::vector<Subject> subjects_of(const Program& program, const std::vector<Launc
   std::vector<Subject> subjects;
   for (int pass = 0; pass < std::ssize(launches); ++pass) {
     const ptx::KernelTraits& traits = *launches[pass].traits;
-    const auto note = [&](const Parameter& parameter, const Variable* variable, ptx::Use use) {
+    const auto note = [&](const Parameter& parameter, const Variable* variable, ptx::Use use,
+                          Role role, const NumberUse& number_use) {
       auto found = std::ranges::find(subjects, parameter.name,
                                      [](const Subject& each) { return each.parameter.name; });
       if (found == subjects.end()) {
-        found = subjects.insert(found, {parameter, variable, use, -1, traits.reads_block_index[1]});
+        found = subjects.insert(
+            found, {parameter, variable, use, -1, traits.reads_block_index[1], role, number_use});
       }
       if (parameter.is_pointer && !parameter.points_to_const && (use.stores || use.atomics)) {
         found->last_storing = pass;
       }
     };
     const std::vector<Parameter>& parameters = launches[pass].signature->parameters;
+    const KernelUses& uses = launches[pass].uses;
+    const std::vector<Role> roles = roles_of(*launches[pass].signature, uses);
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       note(as_pointer_if_object(parameters[i], traits.parameters.at(i)), nullptr,
-           traits.parameters.at(i));
+           traits.parameters.at(i), roles[i], uses.numbers[i]);
     }
     for (const Variable& variable : program.variables) {
       const auto use = traits.variables.find(variable.symbol);
       if (use == traits.variables.end()) continue;
       const bool is_buffer = !variable.sides.empty() || !variable.is_constant_memory;
-      note({variable.name, variable.type, is_buffer, variable.is_constant_memory}, &variable,
-           use->second);
+      const Parameter parameter{variable.name, variable.type, is_buffer,
+                                variable.is_constant_memory};
+      note(parameter, &variable, use->second, role_by_name(parameter), {});
     }
   }
   return subjects;

@@ -5,6 +5,8 @@
 
 #include "core/plan.hpp"
 #include "planning/directives.hpp"
+#include "planning/roles.hpp"
+#include "planning/tile_block.hpp"
 #include "ptx/analysis.hpp"
 
 namespace wg {
@@ -14,6 +16,9 @@ struct Launchable {
   const Signature* signature = nullptr;
   std::shared_ptr<const ptx::KernelTraits> traits;
   KernelLines lines;  ///< its own, or else those for all
+  KernelUses uses;
+  std::optional<TileBlock> tile;
+  bool block_is_guessed = false;
 };
 
 /// A parameter or a variable, over all the launches that have one of its name.
@@ -23,6 +28,8 @@ struct Subject {
   ptx::Use first_use;
   int last_storing = -1;  ///< the last launch that may store to it
   bool in_2d = false;     ///< the first kernel that has it reads `blockIdx.y`
+  Role role = Role::Other;
+  NumberUse number_use;  ///< in the first kernel that has it
 };
 
 std::vector<Subject> subjects_of(const Program& program, const std::vector<Launchable>& launches);

@@ -126,11 +126,12 @@ std::string refusal_of(const KernelPlan& plan, const Draft& draft) {
 /// Bytes may be gray, RGB or RGBA, and only running the kernel tells.
 void guess_forms(Draft& draft, const std::stop_token& stop) {
   std::vector<std::pair<std::string, BufferValue*>> open;
-  for (const auto& [parameter, variable, use, storing, in_2d] : draft.subjects) {
+  for (const Subject& subject : draft.subjects) {
+    const Parameter& parameter = subject.parameter;
     const auto line = draft.directives.args.find(parameter.name);
     const Scalar scalar = parameter.type.scalar;
-    if (line == draft.directives.args.end() || !parameter.is_pointer || variable != nullptr ||
-        use.object || parameter.type.channels != 1 ||
+    if (line == draft.directives.args.end() || !parameter.is_pointer ||
+        subject.variable != nullptr || subject.first_use.object || parameter.type.channels != 1 ||
         (scalar != Scalar::U8 && scalar != Scalar::I8)) {
       continue;
     }
@@ -203,8 +204,17 @@ std::optional<KernelPlan> plan_kernel(const KernelFile& file, const Planning& pl
   if (kernels.empty()) kernels.emplace_back();
   for (const KernelLines& lines : kernels) {
     const Signature& kernel = kernel_named(draft, lines.name);
-    draft.launches.push_back({&kernel, ptx::traits_of(draft.program, kernel),
-                              with_lines_for_all(lines, draft.directives.all)});
+    Launchable launch{&kernel,
+                      ptx::traits_of(draft.program, kernel),
+                      with_lines_for_all(lines, draft.directives.all),
+                      {std::vector<NumberUse>(kernel.parameters.size())}};
+    // A built-in file says all that its names do not, and is planned again for each frame.
+    if (file.built_in.empty()) {
+      launch.uses = uses_of(draft.program, kernel);
+      if (!launch.lines.block)
+        launch.tile = block_of_tile(*draft.program, kernel, launch.traits->reads_block_index[1]);
+    }
+    draft.launches.push_back(std::move(launch));
   }
   std::set<std::string> supplied;
   for (const auto& [name, bytes] : inputs.bytes) supplied.insert(name);

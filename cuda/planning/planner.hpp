@@ -34,6 +34,8 @@ struct LaunchText {
   std::string shared_bytes;  ///< empty for none
   std::string host_code;     ///< that makes this launch
   bool opts_in = false;      ///< to more shared memory than the default
+  bool block_is_guessed = false;
+  bool reads_block_size = false;  ///< or else the kernel takes one size of block for granted
 };
 
 struct KernelPlan : Plan {
