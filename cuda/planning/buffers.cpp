@@ -44,6 +44,14 @@ ContentsPtr random_contents(const Buffer& buffer) {
                    });
 }
 
+/// Whether `scalar` holds `value`. A real type may round it, as it does any number.
+bool holds(Scalar scalar, double value) {
+  std::array<std::byte, 8> bytes{};
+  write_scalar(scalar, value, bytes.data());
+  const double held = read_scalar(scalar, bytes.data());
+  return is_real(scalar) ? std::isfinite(held) == std::isfinite(value) : held == value;
+}
+
 struct NpyFile {
   fs::path path;
   NpyLayout layout;
@@ -66,17 +74,42 @@ NpyFile find_npy(const fs::path& folder, const std::string& name) {
   }
 }
 
+std::ifstream data_of(const NpyFile& file) {
+  std::ifstream stream(file.path, std::ios::binary);
+  stream.seekg(static_cast<std::streamoff>(file.layout.data_start));
+  return stream;
+}
+
+double next_value(std::istream& stream, Scalar scalar) {
+  std::array<std::byte, 8> value{};
+  stream.read(reinterpret_cast<char*>(value.data()), bytes_of(scalar));
+  return read_scalar(scalar, value.data());
+}
+
+/// Throws `LineError` where a value would change on its way into the buffer.
 ContentsPtr npy_contents(const Buffer& buffer, const NpyFile& file) {
   std::error_code ignored;
   const auto saved = fs::last_write_time(file.path, ignored).time_since_epoch().count();
-  const auto stream = std::make_shared<std::ifstream>(file.path, std::ios::binary);
-  stream->seekg(static_cast<std::streamoff>(file.layout.data_start));
-  return generated(buffer, fmt::format("file {} {}", saved, file.path.string()),
-                   [stream, scalar = file.layout.scalar](std::size_t /*i*/) {
-                     std::array<std::byte, 8> value{};
-                     stream->read(reinterpret_cast<char*>(value.data()), bytes_of(scalar));
-                     return read_scalar(scalar, value.data());
-                   });
+  const std::string key = fmt::format("file {} {}", saved, file.path.string());
+  const Scalar scalar = file.layout.scalar;
+  const auto stream = std::make_shared<std::ifstream>(data_of(file));
+  if (scalar == buffer.element.scalar) {
+    // Not by way of a double, which would round large 64-bit integers.
+    return shared_contents(key, buffer.bytes(), [stream](std::span<std::byte> bytes) {
+      stream->read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
+    });
+  }
+  std::ifstream values = data_of(file);
+  for (std::int64_t i = 0; i < file.layout.count(); ++i) {
+    const double value = next_value(values, scalar);
+    if (holds(buffer.element.scalar, value)) continue;
+    throw LineError(fmt::format(
+        "element {} of {} is {}, which does not fit `{}`. Convert the array before you save it, or "
+        "change the parameter's type",
+        i, file.path.filename().string(), shortest(value), buffer.element.name));
+  }
+  return generated(buffer, key,
+                   [stream, scalar](std::size_t /*i*/) { return next_value(*stream, scalar); });
 }
 
 class BufferMaker {
@@ -186,6 +219,8 @@ class BufferMaker {
     std::string listed = "values";
     for (const Expression& each : said_.values) {
       values.push_back(scope_.value(each, request_.line.line, key()).value);
+      if (!holds(buffer_.element.scalar, values.back()))
+        throw LineError(shortest(values.back()) + " does not fit `" + buffer_.element.name + "`");
       listed += " " + shortest(values.back());
     }
     return generated(buffer_, listed,

@@ -118,6 +118,10 @@ TEST(Planner, ReadsNpyFilesOfItsOwnFolderOnly) {
   const std::string bytes = npy_bytes(Scalar::F64, {2, 3}, std::as_bytes(std::span(values)));
   std::ofstream(folder / "a.npy") << bytes;
   std::ofstream(folder / "../b.npy") << bytes;
+  for (const auto& [name, value] : {std::pair{"half.npy", 2.5}, {"huge.npy", 3e9}}) {
+    const std::vector<double> odd{1, value};
+    std::ofstream(folder / name) << npy_bytes(Scalar::F64, {2}, std::as_bytes(std::span(odd)));
+  }
   std::ofstream(folder / "cut.npy") << bytes.substr(0, 140);
   const auto plan = [&](const std::string& line) {
     return plan_of(
@@ -128,6 +132,9 @@ TEST(Planner, ReadsNpyFilesOfItsOwnFolderOnly) {
   for (const auto& [line, words] :
        std::map<std::string, std::string>{{"file ../b.npy", "folder or below"},
                                           {"file cut.npy", "cut short"},
+                                          {"file half.npy", "element 1 of half.npy is 2.5"},
+                                          {"file huge.npy", "does not fit `int`"},
+                                          {"values 1 0.5", "0.5 does not fit `int`"},
                                           {"file no.npy", "No such file"},
                                           {"file a.npy [5]", "has 6 values"}}) {
     EXPECT_THAT([&] { plan(line); }, ThrowsMessage<KernelError>(HasSubstr(words)));
