@@ -51,10 +51,18 @@ CheckReport check_unoptimized(const Plan& plan, const ProgramPtr& optimized,
 /// build, and `other` of the one as written.
 void merge_reports(CheckReport& report, const CheckReport& other);
 
+/// What is known of how two right results may differ.
+struct Rounding {
+  bool of_bytes = true;          ///< a picture's bytes come from a division, or from real numbers
+  bool of_reals = true;          ///< or else the data were chosen so that nothing is rounded
+  std::int64_t longest_sum = 0;  ///< the most numbers that are added one after another
+};
+
 /// Adds a `wrong-result` fault where `result` differs from `expected` by more than rounding.
 void compare_result(const Plan& plan, std::span<const std::byte> result,
                     const Buffer& expected_form, std::span<const std::byte> expected,
-                    const std::string& expected_name, CheckReport& report);
+                    const std::string& expected_name, CheckReport& report,
+                    const Rounding& rounding = {});
 
 /// The faults that show with no checking, merged, and what the kernel prints. It wants no events,
 /// and so costs nothing.

@@ -1,5 +1,7 @@
 // What a report says, and how it is made.
 #include <gmock/gmock.h>
+#include <cmath>
+#include <numeric>
 
 #include "checking.hpp"
 #include "filters/registry.hpp"
@@ -179,6 +181,31 @@ TEST(CompareResult, AllowsRoundingAndNoMore) {
               AllOf(HasSubstr("is 2 and should be 1"), HasSubstr("2 times")));
   EXPECT_THAT(listed(compared(Floats{1}, real, Floats{1, 2}, real).faults),
               HasSubstr("answer.cu gives 2 elements"));
+}
+
+TEST(CompareResult, HoldsAMaskExactlyAndIsNotSoftenedByMarkers) {
+  const ElementType real{"float", Scalar::F32}, gray{"unsigned char", Scalar::U8};
+  std::vector<std::uint8_t> mask(64, 1);
+  mask[3] = 0;
+  EXPECT_THAT(listed(compared(std::vector<std::uint8_t>(64, 1), gray, mask, gray).faults),
+              HasSubstr("1 of the 64"));
+  for (const int markers : {1, 60}) {
+    std::vector<float> wanted(64, std::numeric_limits<float>::max());
+    std::iota(wanted.begin() + markers, wanted.end(), 1.0F);
+    std::vector<float> got = wanted;
+    got.back() += 0.1F;
+    EXPECT_EQ(compared(got, real, wanted, real).faults.size(), 1U) << markers;
+  }
+}
+
+TEST(CompareResult, BlamesTheEdgesOnlyWhereTheMiddleIsRight) {
+  const ElementType real{"float", Scalar::F32};
+  const auto message = [&](const std::vector<float>& got) {
+    return listed(compared(got, real, std::vector<float>{1, 2, 3, 4, 5}, real).faults);
+  };
+  EXPECT_THAT(message({7, 2, 3, 4, 7}), HasSubstr("Only the edges"));
+  EXPECT_THAT(message({7, 7, 7, 7, 5}), testing::Not(HasSubstr("edges")));
+  EXPECT_THAT(message({1, 2, std::nanf(""), 4, 5}), HasSubstr("not finite"));
 }
 
 }  // namespace

@@ -29,6 +29,7 @@ struct Difference {
   double expected = 0;
   double largest = 0;
   bool all_zeros = false;
+  std::int64_t not_finite = 0;   ///< numbers that are NaN or infinite, and should not be
   std::optional<double> factor;  ///< where all are off by the same one
 };
 

@@ -55,6 +55,12 @@ bool is_corner(const Spared& spared, const Buffer& result, std::int64_t width,
          spared.bottom == std::min(height, std::max<std::int64_t>(result.rows, 1));
 }
 
+/// Whether the damage is a border: it is thinner than what it surrounds, along each axis.
+bool spares_the_middle(const Spared& spared, const Buffer& result) {
+  return spared.is_whole() && 2 * (spared.right - spared.left) > result.columns &&
+         2 * (spared.bottom - spared.top) > result.rows;
+}
+
 bool has_axes_swapped(const Spared& spared, const Buffer& result, const Launch& launch) {
   const std::int64_t across = std::int64_t{launch.grid.x} * launch.block.x;
   const std::int64_t down = std::int64_t{launch.grid.y} * launch.block.y;
@@ -158,26 +164,31 @@ Finding describe_difference(const Plan& plan, const CheckReport& report,
   Finding finding = result_finding(FindingKind::WrongResult, plan, report, difference.count);
   const Spared spared = spared_by(Damage::Wrong, result, report);
   std::string cure = "Work that element out by hand, and compare each step.";
-  if (difference.all_zeros) {
+  if (difference.not_finite >= difference.count) {
+    cure =
+        "They are not finite: look for a division by 0, or the root or the logarithm of a negative "
+        "number.";
+  } else if (difference.all_zeros) {
     cure =
         "Every wrong one is 0: is there an integer division, such as 1 / 9, or a cast that cuts "
         "off a fraction?";
   } else if (difference.factor) {
     cure = fmt::format("Every wrong one is {:.4g} times what it should be: check the scale.",
                        *difference.factor);
-  } else if (spared.is_whole()) {
+  } else if (spares_the_middle(spared, result)) {
     cure = "Only the edges differ: check what the kernel takes for the data beyond them.";
   }
   finding.message = fmt::format(
-      "{} differ from {}{}. The first is {}, which is {:.7g} and should be {:.7g}{}; the largest "
-      "difference is {:.4g}. {}",
+      "{} differ from {}{}. The first is {}, which is {:.7g} and should be {:.7g}{}{}. {}",
       share_text(difference.count, result), expected_name, pattern_text(spared, result),
       view_of(result).element_at(difference.offset), difference.value, difference.expected,
       result.element.channels == 1
           ? ""
           : fmt::format(" in channel {}", difference.offset % result.element.bytes() /
                                               bytes_of(result.element.scalar)),
-      difference.largest, cure);
+      difference.largest > 0 ? fmt::format("; the largest difference is {:.4g}", difference.largest)
+                             : "",
+      cure);
   finding.cuda_reports = "Nothing, at any time: CUDA does not know what the result should be.";
   return finding;
 }
