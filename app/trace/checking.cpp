@@ -124,7 +124,7 @@ std::vector<Finding> findings_of(const KernelError& error) {
   std::vector<Finding> findings;
   for (const Diagnostic& each : error.diagnostics) {
     if (each.severity == Diagnostic::Severity::Error) {
-      findings.push_back({.kind = FindingKind::Compile,
+      findings.push_back({.kind = error.is_timeout ? FindingKind::Timeout : FindingKind::Compile,
                           .file = each.file,
                           .line = each.line,
                           .column = each.column,

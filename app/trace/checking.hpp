@@ -42,7 +42,7 @@ Rendered expected_result(const Job& expected, const std::stop_token& stop);
 void check_job(const JobPtr& job, const JobPtr& expected,
                const std::function<void(Checked)>& publish, const RunControl& control = {});
 
-/// A `compile` fault for each error.
+/// A `compile` fault for each error, or a `timeout` where the compiler took too long.
 std::vector<Finding> findings_of(const KernelError& error);
 
 }  // namespace wg

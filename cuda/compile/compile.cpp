@@ -69,10 +69,11 @@ ProgramPtr compile(const CompileRequest& request, const std::stop_token& stop) {
     return recent.add(compilation.run(stop));
   } catch (const ChildError& error) {
     if (error.kind == ChildError::Kind::Stopped) return nullptr;
-    throw KernelError(name, 0,
-                      error.kind == ChildError::Kind::TimedOut
-                          ? fmt::format("compiling takes more than {} s", request.max_seconds)
-                          : fmt::format("the compiler {}", error.what()));
+    if (error.kind != ChildError::Kind::TimedOut)
+      throw KernelError(name, 0, fmt::format("the compiler {}", error.what()));
+    KernelError slow(name, 0, fmt::format("compiling takes more than {} s", request.max_seconds));
+    slow.is_timeout = true;
+    throw KernelError(slow);
   }
 }
 

@@ -56,6 +56,7 @@ class KernelError : public std::runtime_error {
   explicit KernelError(std::vector<Diagnostic> diagnostics);
   KernelError(const std::string& file, int line, const std::string& message);
   std::vector<Diagnostic> diagnostics;
+  bool is_timeout = false;  ///< the compiler took too long, which a busy machine may explain
 };
 
 /// From the cache, or else compiled in a child process. Safe on any thread. Throws `KernelError`,
