@@ -44,7 +44,7 @@ bool run_check(const Arguments& arguments) {
   }
   for (const Finding& fault : grade.faults) std::cout << to_text(fault) << '\n';
   for (const Finding& advice : grade.advice) std::cout << to_text(advice) << '\n';
-  std::cerr << summary_of(grade) << '\n';
+  std::cerr << pairing_text(grade) << summary_of(grade) << '\n';
   return !grade.passed();
 }
 

@@ -1,10 +1,12 @@
 #include "cli/kernel_check.hpp"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "cli/common.hpp"
 #include "core/text.hpp"
-#include "course/expectation.hpp"
+#include "course/sizes.hpp"
+#include "course/submission.hpp"
 #include "filters/registry.hpp"
 
 namespace wg {
@@ -57,22 +59,37 @@ Grade KernelCheck::check(const Setup& setup, const RunControl& control) const {
   }
 }
 
-Grade KernelCheck::check_on_own_data(const Setup& setup, const RunControl& control) const {
-  JobPtr expected = grader_ ? grader_->answer() : nullptr;
-  const Inputs inputs = expected ? Inputs{kernel_file_of(setup, Purpose::Trace), expected->picture}
-                                 : load_inputs(setup, Purpose::Trace);
+Grade KernelCheck::check_on_own_data(Setup setup, const RunControl& control) const {
+  const Filter* filter = find_filter(lower_case(expect_));
+  Inputs inputs;
+  if (filter != nullptr && setup.has_kernel()) {
+    inputs.file = file_to_grade(*filter, setup);
+    inputs.picture =
+        make_picture(picture_request(setup, *inputs.file, Purpose::Trace), {machine_limits()});
+  } else {
+    inputs = grader_ ? Inputs{kernel_file_of(setup, Purpose::Trace), grader_->answer()->picture}
+                     : load_inputs(setup, Purpose::Trace);
+  }
+  // Under `--expect` the kernel may not have a parameter of the filter's, but it is in use.
+  const Params params = setup.params;
+  if (filter != nullptr && filter_of(*inputs.file) == nullptr) setup.params = {};
   const JobPtr job = quiet_ ? make_job(setup, inputs.file, inputs.picture, {Purpose::Trace})
                             : load_job(setup, inputs, {Purpose::Trace}, false);
-  if (!expected && !expect_.empty()) expected = filter_job_for(*job, expect_);
+  const auto expected = [&](const Job& at_size, const std::stop_token& stop) {
+    if (filter != nullptr) return Expectation{filter_job_for(at_size, filter->name, params)};
+    return grader_ ? Expectation{grader_->answer()} : own_expectation(at_size, stop);
+  };
   Checked checked;
-  check_job(
-      job, expected ? expected : own_expectation(*job, control.stop),
-      [&](Checked latest) { checked = std::move(latest); }, control);
-  return {checked.faults,
-          checked.advice,
-          job,
-          checked.expected,
-          {{job->problem.size, checked.faults.empty()}}};
+  const auto keep = [&](Checked latest) { checked = std::move(latest); };
+  grader_ ? check_job(job, expected(*job, {}), keep, control)
+          : check_kernel(job, keep, control, expected);
+  Grade grade{checked.faults,
+              checked.advice,
+              job,
+              checked.expected,
+              {{job->problem.size, checked.faults.empty() || checked.other_size}}};
+  if (checked.other_size) grade.sizes.push_back({*checked.other_size, checked.faults.empty()});
+  return grade;
 }
 
 Grade KernelCheck::failure(Finding fault) const {
@@ -106,7 +123,20 @@ nlohmann::ordered_json grade_json(const Grade& grade) {
           {"faults", findings_json(grade.faults)},
           {"advice", findings_json(grade.advice)},
           {"sizes", sizes},
-          {"budgets", budgets}};
+          {"budgets", budgets},
+          {"pairing", grade.pairing}};
+}
+
+std::string pairing_text(const Grade& grade) {
+  std::string text;
+  for (const auto& [theirs, own] : grade.pairing) {
+    if (own != theirs)
+      text += fmt::format("{}`{}` for `{}`", text.empty() ? "" : ", ", own, theirs);
+  }
+  if (!text.empty()) text = "The answer's parameters were paired so: " + text + ".\n";
+  if (!grade.job || grade.pairing.empty() || grade.job->plan.programs.front()->kernels.size() == 1)
+    return text;
+  return "The kernel `" + grade.job->name() + "` was graded.\n" + text;
 }
 
 }  // namespace wg

@@ -22,14 +22,18 @@ class KernelCheck {
   std::string answer_path() const;
 
  private:
-  Grade check_on_own_data(const Setup& setup, const RunControl& control) const;
+  Grade check_on_own_data(Setup setup, const RunControl& control) const;
 
   std::string expect_;
   bool quiet_;
   std::optional<Grader> grader_;
 };
 
-/// With the keys `passed`, `faults`, `advice`, `sizes` and `budgets`.
+/// With the keys `passed`, `faults`, `advice`, `sizes`, `budgets` and `pairing`.
 nlohmann::ordered_json grade_json(const Grade& grade);
+
+/// Lines that say which kernel and which parameters stood for the answer's, where that is not
+/// plain.
+std::string pairing_text(const Grade& grade);
 
 }  // namespace wg

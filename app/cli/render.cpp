@@ -5,7 +5,7 @@
 #include "cli/progress_bar.hpp"
 #include "core/npy.hpp"
 #include "core/text.hpp"
-#include "course/expectation.hpp"
+#include "course/sizes.hpp"
 #include "image/save.hpp"
 #include "platform/atomic_file.hpp"
 #include "trace/checking.hpp"
@@ -21,7 +21,7 @@ void explain_mistake(const JobPtr& job, Image* image) {
     checked = std::move(first);
     enough.request_stop();  // its faults are in the optimised build too
   };
-  check_with_own_expectation(job, keep, {enough.get_token(), ProgressBar().listener()});
+  check_kernel(job, keep, {enough.get_token(), ProgressBar().listener()});
   for (const Finding& fault : checked.faults) warn(to_text(fault));
   for (std::size_t i = 0; i < damage_kinds.size(); ++i) {
     if (checked.damage.at(i) == 0) continue;

@@ -8,32 +8,6 @@
 namespace wg {
 namespace {
 
-/// The most global loads that any one thread makes.
-class BusiestThread final : public Observer {
- public:
-  explicit BusiestThread(const Launch& launch) : loads_(launch.block.count()) {}
-
-  std::int64_t loads() const { return most_; }
-
-  unsigned wants() const override { return Accesses; }
-  void on_block_start(Index3 /*block*/) override { std::ranges::fill(loads_, 0); }
-  void on_access(const Access& access) override {
-    if (access.kind != AccessKind::Load || access.region->space != ptx::Space::Global) return;
-    for (LaneMask lanes = access.lanes; lanes != 0; lanes &= lanes - 1) {
-      most_ = std::max(most_, ++loads_[access.warp * warp_size + std::countr_zero(lanes)]);
-    }
-  }
-
- private:
-  std::vector<std::int64_t> loads_;
-  std::int64_t most_ = 0;
-};
-
-struct PassSpending {
-  Counts counts;
-  std::int64_t most_loads = 0;
-};
-
 /// One site's part in a measure.
 double spent_at(Measure measure, Action action, const SiteCounts& site, const Counts& all) {
   const auto if_so = [](bool counts, auto figure) {
@@ -61,12 +35,13 @@ double spent_at(Measure measure, Action action, const SiteCounts& site, const Co
   return 0;
 }
 
-Spending spending_of(const Budget& budget, const std::vector<PassSpending>& passes) {
+Spending spending_of(const Budget& budget, const std::vector<Counts>& passes,
+                     const ThreadWork& work) {
   Spending spending{budget};
   double sum = 0;
   double worst = 0;
   for (int pass = 0; pass < std::ssize(passes); ++pass) {
-    const Counts& counts = passes[pass].counts;
+    const Counts& counts = passes[pass];
     for (const auto& [site, at_site] : counts.sites) {
       const double spent = spent_at(budget.measure, site.action, at_site, counts);
       sum += spent;
@@ -80,10 +55,8 @@ Spending spending_of(const Budget& budget, const std::vector<PassSpending>& pass
   const bool is_of_worst_site =
       measure == Measure::SectorsPerRequest || measure == Measure::DivergentWarps;
   spending.spent = is_of_worst_site ? worst : sum;
-  if (measure == Measure::GlobalLoadsPerThread) {
-    spending.spent = static_cast<double>(
-        std::ranges::max_element(passes, {}, &PassSpending::most_loads)->most_loads);
-  }
+  if (measure == Measure::GlobalLoadsPerThread)
+    spending.spent = static_cast<double>(work.most_loads);
   return spending;
 }
 
@@ -100,21 +73,19 @@ std::string Spending::text() const {
 }
 
 std::vector<Spending> measure_spending(const Job& job, const std::vector<Budget>& budgets,
-                                       const std::stop_token& stop) {
-  std::vector<PassSpending> passes;
+                                       const ThreadWork& work, const std::stop_token& stop) {
+  std::vector<Counts> passes;
   DeviceMemory memory(job.plan);
   for (int pass = 0; pass < job.plan.passes(); ++pass) {
     const PreparedLaunch launch(job.plan, pass, memory);
     Counter counter(launch);
-    BusiestThread busiest(launch.launch());
-    ObserverList both({&counter, &busiest});
-    run_launch(launch, std::array<Observer*, 1>{&both}, {stop});
+    run_launch(launch, std::array<Observer*, 1>{&counter}, {stop});
     if (stop.stop_requested()) return {};
-    passes.push_back({counter.counts(), busiest.loads()});
+    passes.push_back(counter.counts());
   }
   std::vector<Spending> spending;
   spending.reserve(budgets.size());
-  for (const Budget& budget : budgets) spending.push_back(spending_of(budget, passes));
+  for (const Budget& budget : budgets) spending.push_back(spending_of(budget, passes, work));
   return spending;
 }
 
@@ -129,6 +100,21 @@ Finding finding_of(const Spending& spending, const Job& job) {
           .line = place.line,
           .column = place.column,
           .message = spending.text() + ". This line costs the most."};
+}
+
+std::optional<Finding> fault_of_serial_work(const Job& job, const ThreadWork& work,
+                                            const ThreadWork& answer) {
+  // A thread may take many elements, as in a grid-stride loop, as long as its warp does so too.
+  if (work.most_accesses <= 16 * answer.most_accesses ||
+      4 * work.lanes_per_request() > answer.lanes_per_request()) {
+    return {};
+  }
+  Finding fault = finding_of({.pass = work.busiest_pass, .place = work.busiest_place}, job);
+  fault.message = "One thread makes " + grouped(work.most_accesses) +
+                  " global accesses while most of its warp waits, and no thread of the answer "
+                  "makes more than " +
+                  grouped(answer.most_accesses) + ". Share the work among the threads.";
+  return fault;
 }
 
 }  // namespace wg

@@ -4,6 +4,7 @@
 #include "course/exercise.hpp"
 #include "engine/job.hpp"
 #include "observers/check.hpp"
+#include "trace/thread_work.hpp"
 
 namespace wg {
 
@@ -20,9 +21,14 @@ struct Spending {
 
 /// Counts every block of the optimised build, which must have no fault. Empty if asked to stop.
 std::vector<Spending> measure_spending(const Job& job, const std::vector<Budget>& budgets,
-                                       const std::stop_token& stop = {});
+                                       const ThreadWork& work, const std::stop_token& stop = {});
 
 /// A `budget` fault.
 Finding finding_of(const Spending& spending, const Job& job);
+
+/// A fault where a few threads do in a loop what the answer shares out. Such a kernel would meet
+/// most budgets, since it has no conflicts, atomics or divergence.
+std::optional<Finding> fault_of_serial_work(const Job& job, const ThreadWork& work,
+                                            const ThreadWork& answer);
 
 }  // namespace wg

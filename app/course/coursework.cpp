@@ -4,6 +4,7 @@
 
 #include "compile/hash.hpp"
 #include "compile/source_file.hpp"
+#include "core/plan.hpp"
 #include "files/recovery.hpp"
 #include "files/settings.hpp"
 #include "platform/atomic_file.hpp"
@@ -27,27 +28,30 @@ bool is_on_disk(const fs::path& path) {
 }
 
 /// The data files and the headers that a skeleton names.
-std::vector<fs::path> files_named_in(const std::string& skeleton) {
+std::vector<fs::path> files_named_in(const Exercise& exercise) {
   std::vector<fs::path> names;
-  for (const auto& [name, line] : read_directives({"the skeleton", skeleton}).args) {
+  for (const auto& [name, line] : read_directives({"the skeleton", exercise.skeleton}).args) {
     const auto* buffer = std::get_if<BufferValue>(&line.value);
     if (buffer != nullptr && buffer->data == Data::File) names.emplace_back(buffer->file);
   }
-  for (const std::string_view line : lines_of(skeleton)) {
-    const std::size_t start = line.find('"') + 1;
-    if (start > 0 && trimmed(line).starts_with("#include")) {
-      names.emplace_back(line.substr(start, line.find('"', start) - start));
-    }
-  }
+  for (const SourceFile& header : handed_out_headers(exercise)) names.emplace_back(header.name);
   return names;
 }
 
 void copy_named_files(const Exercise& exercise, const fs::path& folder) {
   const fs::path from = fs::path(exercise.answer.path).parent_path();
-  for (const fs::path& named : files_named_in(exercise.skeleton)) {
+  for (const fs::path& named : files_named_in(exercise)) {
     const fs::path name = named.lexically_normal();
     const bool stays_below = !name.empty() && name.is_relative() && *name.begin() != "..";
-    if (!stays_below || !fs::is_regular_file(from / name) || is_on_disk(folder / name)) continue;
+    if (!stays_below || !fs::is_regular_file(from / name)) continue;
+    if (is_on_disk(folder / name)) {
+      if (file_bytes(from / name, max_buffer_bytes) == file_bytes(folder / name, max_buffer_bytes))
+        continue;
+      // The lecturer has changed it, or else the student has, whose text must not be lost.
+      fs::path kept = folder / name;
+      while (is_on_disk(kept)) kept += ".old";
+      fs::rename(folder / name, kept);
+    }
     fs::create_directories((folder / name).parent_path());
     fs::copy_file(from / name, folder / name);
   }

@@ -28,7 +28,8 @@ class Coursework {
   /// Of the student's kernel.
   std::filesystem::path text_path(const Exercise& exercise) const;
 
-  /// Writes the skeleton there, unless there is a text already, and the files that it needs.
+  /// Writes the skeleton there, unless there is a text already. The files that it needs are brought
+  /// up to date.
   void start(const Exercise& exercise) const;
   /// `number` counts from 1.
   void note_hint(const Exercise& exercise, int number) const;

@@ -1,9 +1,9 @@
 #include "course/exercise.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "compile/source_file.hpp"
+#include "compile/text/token.hpp"
 #include "core/embedded_file.hpp"
 #include "core/text.hpp"
 #include "planning/kernel_file.hpp"
@@ -16,10 +16,6 @@ std::span<const EmbeddedFile> exercise_files();
 namespace {
 
 constexpr std::size_t most_sizes = 16;
-
-bool shapes_launch(const std::string& key) {
-  return key == "kernel" || key == "block" || key == "blocks" || key == "shared-bytes";
-}
 
 std::string_view before_comment(std::string_view text) {
   return text.substr(0, std::min(text.find("//"), text.find("/*")));
@@ -101,14 +97,6 @@ class ExerciseLines {
   std::string* prose_ = nullptr;  ///< what an indented comment would continue
 };
 
-bool fixes_launch(const Exercise& exercise) {
-  return std::ranges::any_of(lines_of(exercise.skeleton), [](std::string_view line) {
-    const auto [key, value] = key_and_value(line);
-    return key == "block" &&
-           lower_case(std::string(before_comment(value))).find("fixed") != std::string::npos;
-  });
-}
-
 std::string file_name_of(const Exercise& exercise) {
   return std::filesystem::path(exercise.answer.path).filename();
 }
@@ -130,6 +118,9 @@ Exercise parse_exercise(const std::string& path, const std::string& text) {
     try {
       const LineOwner owner = owners[number++];
       const bool is_own = own_lines.take(line);
+      if (const auto [key, value] = key_and_value(line);
+          key == "size" && owner != LineOwner::Skeleton)
+        exercise.first_size = read_size(trimmed(before_comment(value)));
       const bool is_gap = trimmed(line).empty() &&
                           (exercise.skeleton.empty() || exercise.skeleton.ends_with("\n\n"));
       if ((owner == LineOwner::Both || owner == LineOwner::Skeleton) && !is_own && !is_gap) {
@@ -188,29 +179,29 @@ const std::vector<ExercisePtr>& built_in_exercises() {
   return exercises;
 }
 
-std::string text_to_grade(const Exercise& exercise, const SourceFile& submission) {
-  std::set<std::string> taken{"size", "expect"};
-  for (const std::string_view line : lines_of(*exercise.answer.text)) {
-    // The other `arg` lines are replaced once they have been read. A data file is not at hand.
-    const auto [key, value] = key_and_value(line);
-    if (key.starts_with("arg ") && value.find("file ") != std::string_view::npos) taken.insert(key);
+std::vector<SourceFile> handed_out_headers(const Exercise& exercise) {
+  namespace fs = std::filesystem;
+  constexpr std::size_t most_files = 64;
+  const fs::path folder = fs::path(exercise.answer.path).parent_path();
+  std::vector<SourceFile> files{{"", exercise.skeleton}};
+  for (std::size_t i = 0; i < files.size() && !exercise.is_built_in; ++i) {
+    const Tokens tokens = tokens_of(files[i]);
+    for (std::size_t at = 2; at < tokens.size() && files.size() < most_files; ++at) {
+      const std::string& quoted = tokens[at].text;
+      if (tokens[at - 2] != "#" || tokens[at - 1] != "include" || !quoted.starts_with('"'))
+        continue;
+      const fs::path name =
+          (fs::path(files[i].name).parent_path() / quoted.substr(1, quoted.size() - 2))
+              .lexically_normal();
+      std::error_code ignored;
+      if (fs::is_regular_file(folder / name, ignored) &&
+          std::ranges::count(files, name.string(), &SourceFile::name) == 0) {
+        files.push_back({name, read_source_file(folder / name).text});
+      }
+    }
   }
-  const bool is_fixed = fixes_launch(exercise);
-  bool has_launch = false;
-  // A lecturer tries an exercise by handing in its own file.
-  const std::string own = answer_text(submission);
-  std::string text;
-  for (const std::string_view line : lines_of(own)) {
-    const std::string key = key_and_value(line).first;
-    const bool is_kept = !taken.contains(key) && !(is_fixed && shapes_launch(key));
-    has_launch = has_launch || (is_kept && shapes_launch(key));
-    text.append(is_kept ? line : "").push_back('\n');
-  }
-  if (has_launch) return text;
-  for (const std::string_view line : lines_of(exercise.skeleton)) {
-    if (shapes_launch(key_and_value(line).first)) text.append(line).push_back('\n');
-  }
-  return text;
+  files.erase(files.begin());
+  return files;
 }
 
 }  // namespace wg

@@ -46,6 +46,9 @@ struct Budget {
 /// "Bank conflicts: at most 0".
 std::string to_text(const Budget& budget);
 
+/// What an exercise with a goal runs on at its first size, in the window and in `check` alike.
+constexpr Pattern exercise_pattern = Pattern::Showcase;
+
 /// Any kernel file is one, with no more than its answer.
 struct Exercise {
   std::string name;  ///< a built-in one's, or else the file's without its ending
@@ -53,10 +56,14 @@ struct Exercise {
   std::string title;
   std::vector<std::string> goal;  ///< paragraphs
   std::vector<std::string> hints;
-  std::vector<Extent> sizes;  ///< to check at, after that of the `size` line
+  std::optional<Extent> first_size;  ///< of its `size` line
+  std::vector<Extent> sizes;         ///< to check at, after that of the `size` line
   std::vector<Budget> budgets;
   KernelChoice answer;   ///< with its text, whose lines are where the file has them
   std::string skeleton;  ///< empty where the file marks none
+
+  /// Whether it sets a task, and is not just a kernel to compare with.
+  bool sets_a_task() const { return !goal.empty() || !budgets.empty(); }
 };
 
 using ExercisePtr = std::shared_ptr<const Exercise>;
@@ -74,9 +81,7 @@ bool is_exercise_file(const std::string& path);
 /// In teaching order.
 const std::vector<ExercisePtr>& built_in_exercises();
 
-/// A submission's text, which keeps its line numbers, without the `//@` lines that are not for it
-/// to choose. Where it says nothing of its launch, or the skeleton's block is `fixed`, it gets the
-/// skeleton's launch.
-std::string text_to_grade(const Exercise& exercise, const SourceFile& submission);
+/// The headers that the skeleton includes from the exercise's folder, and those that they include.
+std::vector<SourceFile> handed_out_headers(const Exercise& exercise);
 
 }  // namespace wg

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "course/budgets.hpp"
+#include "course/pairing.hpp"
 #include "trace/checking.hpp"
 
 namespace wg {
@@ -18,6 +19,7 @@ struct Grade {
   JobPtr job;
   std::string expected;  ///< what the result was held to, if anything
   std::vector<SizeVerdict> sizes;
+  Pairing pairing;                 ///< the submission's name for each of the answer's parameters
   std::vector<Spending> spending;  ///< empty unless the first size passed
 
   bool passed() const { return faults.empty(); }
@@ -38,10 +40,13 @@ class Grader {
   const JobPtr& answer() const { return answers_.front(); }
 
  private:
-  void grade_sizes(Setup submission, const RunControl& control, Grade& grade) const;
+  Grade grade_sizes(const Setup& submission, const KernelFile& file,
+                    const RunControl& control) const;
+  void grade_work(Grade& grade, const std::stop_token& stop) const;
 
   ExercisePtr exercise_;
   std::vector<JobPtr> answers_;  ///< one for each size
+  ThreadWork answers_work_;      ///< at the first
 };
 
 }  // namespace wg

@@ -21,7 +21,7 @@ Image generate(const PictureRequest& request) {
 PictureRequest picture_request(const Setup& setup, const KernelFile& file, Purpose purpose) {
   const PictureSource& source = setup.source;
   std::optional<Extent> size = source.size ? source.size : file.directives.size;
-  if (!size && purpose == Purpose::Trace) size = {512, 512};
+  if (!size && purpose == Purpose::Trace) size = default_check_size;
   if (const Filter* filter = filter_of(file); filter != nullptr && filter->own_size) {
     return {.size = size.value_or(*filter->own_size)};
   }

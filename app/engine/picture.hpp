@@ -12,6 +12,9 @@ namespace wg {
 /// Who asks for the job. It settles what a setup leaves unset.
 enum class Purpose { Window, Render, Trace };
 
+/// For `Purpose::Trace`, where nothing else gives a size.
+constexpr Extent default_check_size{512, 512};
+
 /// A `PictureSource` with its defaults filled in. With no image and no pattern it is only a size.
 struct PictureRequest {
   std::string image;

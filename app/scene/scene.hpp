@@ -50,7 +50,6 @@ struct KernelChoice {
   std::string path;                 ///< empty for none
   std::optional<std::string> text;  ///< where set, it stands in for the file's
   Overrides overrides;
-  bool is_graded = false;  ///< a submission may include only files in its folder and below it
   bool operator==(const KernelChoice&) const = default;
 };
 

@@ -1,7 +1,7 @@
 #include "session/session.hpp"
 
 #include "core/text.hpp"
-#include "course/expectation.hpp"
+#include "course/sizes.hpp"
 #include "filters/registry.hpp"
 #include "measure/recording.hpp"
 #include "scene/command_text.hpp"
@@ -26,7 +26,7 @@ bool launches(const JobPtr& job) {
 
 void check_in_background(const JobPtr& job, const Checked* /*previous*/,
                          const std::function<void(Checked)>& publish, const std::stop_token& stop) {
-  check_with_own_expectation(job, publish, {stop});
+  check_kernel(job, publish, {stop});
 }
 
 }  // namespace

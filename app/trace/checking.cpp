@@ -1,7 +1,6 @@
 #include "trace/checking.hpp"
 
-#include "engine/cpu_engine.hpp"
-#include "engine/emulator_engine.hpp"
+#include "trace/guess_notes.hpp"
 
 namespace wg {
 namespace {
@@ -64,26 +63,14 @@ void paint_damage(const Job& job, std::span<const Damage> damage,
 
 }  // namespace
 
-Rendered expected_result(const Job& expected, const std::stop_token& stop) {
-  const auto refuse = [&](int line, const std::string& why) {
-    return KernelError(expected.family(), line, "it cannot give the expected result: " + why);
-  };
-  if (!expected.plan.refusal.empty()) throw refuse(0, expected.plan.refusal);
-  Rendered result = expected.has_cpu_loop() ? CpuEngine().compute(expected, {stop})
-                                            : EmulatorEngine().compute(expected, {stop});
-  if (!result.faults.empty())
-    throw refuse(result.faults.front().line, result.faults.front().message);
-  return result;
-}
-
-void check_job(const JobPtr& job, const JobPtr& expected,
+void check_job(const JobPtr& job, const Expectation& expected,
                const std::function<void(Checked)>& publish, const RunControl& control) {
   const auto stage = [&](double from, double to) {
     return LaunchOptions{control.stop, [&control, from, to](double share) {
                            if (control.progress) control.progress(from + share * (to - from));
                          }};
   };
-  Checked checked{.job = job, .expected = expected ? expected->family() : ""};
+  Checked checked{.job = job, .expected = expected.job ? expected.job->family() : ""};
   DeviceMemory memory(job->plan);
   const auto elements = memory.buffer(job->plan.result).first(job->plan.result_buffer().bytes());
   CheckReport report;
@@ -93,14 +80,13 @@ void check_job(const JobPtr& job, const JobPtr& expected,
     report = {.faults = {launch_fault(*job)}, .cut_short = true};
     report.damage.assign(job->layout.elements, Damage::Unwritten);
   }
-  if (expected && report.completed && !report.cut_short) {
-    const Rendered right = expected_result(*expected, control.stop);
+  if (expected.job && report.completed && !report.cut_short) {
+    compare_outputs(*job, memory, expected, report, control.stop);
     if (control.stop.stop_requested()) return;
-    compare_result(job->plan, elements, expected->plan.result_buffer(), *right.elements,
-                   checked.expected, report);
   }
   const auto tell = [&](bool is_whole) {
     checked.faults = report.faults;
+    for (Finding& fault : checked.faults) name_guesses(*job, fault);
     checked.advice = warnings_as_advice(*job);
     checked.advice.insert(checked.advice.end(), report.advice.begin(), report.advice.end());
     checked.is_whole = is_whole;
@@ -117,6 +103,10 @@ void check_job(const JobPtr& job, const JobPtr& expected,
   const CheckReport other = check_plan(*written, other_memory, stage(0.25, 1));
   if (!other.completed) return;
   merge_reports(report, other);
+  if (report.faults.empty()) {
+    if (const auto idle = advice_on_idle_threads(*job, control.stop))
+      report.advice.insert(report.advice.begin(), *idle);
+  }
   tell(true);
 }
 

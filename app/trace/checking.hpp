@@ -4,7 +4,7 @@
 #include <array>
 
 #include "drawing/palette.hpp"
-#include "engine/engine.hpp"
+#include "trace/comparison.hpp"
 
 namespace wg {
 
@@ -32,14 +32,14 @@ struct Checked {
   std::vector<Texel> pixels;
   std::string expected;   ///< what the result was held to, if anything
   bool is_whole = false;  ///< or else the as-written build is still to come
+  /// Set where it has no fault at its own size, and was checked at this one too. Any faults are
+  /// then of this size.
+  std::optional<Extent> other_size;
 };
 
-/// Throws `KernelError` where the expected kernel has a fault of its own.
-Rendered expected_result(const Job& expected, const std::stop_token& stop);
-
-/// Checks the optimised build, publishes that, and goes on to the as-written one. `expected` is
-/// a job with the right result, or null for none. Throws `KernelError`.
-void check_job(const JobPtr& job, const JobPtr& expected,
+/// Checks the optimised build, publishes that, and goes on to the as-written one. Throws
+/// `KernelError`.
+void check_job(const JobPtr& job, const Expectation& expected,
                const std::function<void(Checked)>& publish, const RunControl& control = {});
 
 /// A `compile` fault for each error, or a `timeout` where the compiler took too long.

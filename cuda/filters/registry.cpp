@@ -19,9 +19,11 @@ const Row* named(const std::vector<Row>& rows, const std::string& name) {
   return found == rows.end() ? nullptr : &*found;
 }
 
-FilterInputs inputs_of_filter(const KernelFile& file, const Problem& problem) {
+FilterInputs inputs_of_filter(const KernelFile& file, const Problem& given) {
   const Filter* filter = filter_of(file);
   if (filter == nullptr) return {};
+  Problem problem = given;
+  problem.params = resolve(filter->params, given.params);
   FilterInputs inputs = filter->supply != nullptr ? filter->supply(problem) : FilterInputs{};
   for (const auto& [name, value] : problem.params.values) {
     if (inputs.bytes.contains(name)) continue;

@@ -122,6 +122,7 @@ class LineReader {
     } else if (line.key == "draw" && line.value != "heat-map") {
       throw LineError("use heat-map, or leave the line out");
     } else {
+      directives_.is_compared |= line.key == "expect";
       directives_.notes[line.key] = {std::string(line.value), number};
     }
   }

@@ -44,6 +44,8 @@ struct Directives {
 
   /// The `arg` lines are another kernel's, so some may have no parameter here.
   bool args_are_borrowed = false;
+  /// Its result is compared with another kernel's, so guessed data must tell the inputs apart.
+  bool is_compared = false;
 
   /// About comments that look like `//@` lines, but are not read as such.
   std::vector<Diagnostic> warnings;

@@ -11,14 +11,26 @@
 namespace wg {
 namespace {
 
+constexpr const char* real_slider = "1.0 in 0..4";
+constexpr const char* whole_slider = "3 in 0..31";
+
 std::string slider_for(const Parameter& parameter) {
   const bool real = is_real(parameter.type.scalar);
   if (parameter.type.scalar == Scalar::Bool) return "1 in 0..1";
   if (name_has_any(parameter.name, {"thresh"})) return real ? "0.5 in 0..1" : "128 in 0..255";
-  if (real) return "1.0 in 0..4";
+  if (real) return real_slider;
   if (name_has_any(parameter.name, {"iter"})) return "100 in 1..1000";
   if (name_has_any(parameter.name, {"bin"})) return "256 in 1..256";
-  return name_has_any(parameter.name, {"channels"}) ? "3 in 1..4" : "3 in 0..31";
+  return name_has_any(parameter.name, {"channels"}) ? "3 in 1..4" : whole_slider;
+}
+
+/// A different value for each member of a vector. A struct of unlike members stays zeros.
+std::string telling_members(const ElementType& type) {
+  if (type.channels > 4) return "zeros";
+  std::string text = "values";
+  for (int i = 0; i < type.channels; ++i)
+    text.append(is_real(type.scalar) ? " 0." : " ").append(std::to_string(2 * i + 3));
+  return text;
 }
 
 BlockValue block_for(const Launchable& launch) {
@@ -133,6 +145,23 @@ class Guesser {
     return is_result && std::ranges::any_of(subjects_, is_input) ? Data::Zeros : Data::Picture;
   }
 
+  /// Data on which a kernel that ignores or swaps its inputs gives another result.
+  Data telling_data(Data usual, const Subject& subject) {
+    if (usual == Data::Picture) return pictures_++ == 0 ? usual : Data::Random;
+    const bool is_added_to =
+        usual == Data::Zeros && subject.first_use.loads && !subject.first_use.atomics;
+    // A product that adds to its result is often meant to start from zeros.
+    return usual == Data::Ones || (is_added_to && !subject.in_2d) ? Data::Random : usual;
+  }
+
+  /// Likewise for a number: none is 0 or 1, and the first few differ.
+  std::string telling_slider(const std::string& usual) {
+    constexpr std::array reals{"1.7", "0.6", "2.3", "0.35", "3.1"};
+    constexpr std::array wholes{"3", "5", "2", "7", "4"};
+    if (usual == real_slider) return reals.at(reals_++ % reals.size()) + usual.substr(3);
+    return usual == whole_slider ? wholes.at(wholes_++ % wholes.size()) + usual.substr(1) : usual;
+  }
+
   void guess_buffer(const Subject& subject, bool is_result) {
     const bool is_new = !has_line(subject);
     if (is_new && subject.variable != nullptr && subject.variable->has_initialiser && !is_result) {
@@ -143,6 +172,7 @@ class Guesser {
     if (line == nullptr) return;
     if (is_new || (line->data == Data::None && !line->is_result)) {
       line->data = data_for(subject, is_result);
+      if (directives_.is_compared) line->data = telling_data(line->data, subject);
     }
     line->is_result = is_result;
     const bool has_own_extent = !line->extent.empty() || subject.variable != nullptr ||
@@ -174,14 +204,17 @@ class Guesser {
     if (parameter.type.channels > 1) {
       const bool is_size =
           parameter.type.channels <= 3 && name_has_any(name, {"size", "dim", "res"});
-      add(subject, is_size ? "values width height" : "zeros");
+      add(subject, is_size                   ? "values width height"
+                   : directives_.is_compared ? telling_members(parameter.type)
+                                             : "zeros");
     } else if (is_square_ && (role != Role::Other || is_matrix_side)) {
       add(subject, side);
     } else {
-      add(subject, role == Role::Width    ? "width"
-                   : role == Role::Height ? "height"
-                   : role == Role::Count  ? "width * height"
-                                          : slider_for(parameter));
+      add(subject, role == Role::Width       ? "width"
+                   : role == Role::Height    ? "height"
+                   : role == Role::Count     ? "width * height"
+                   : directives_.is_compared ? telling_slider(slider_for(parameter))
+                                             : slider_for(parameter));
     }
   }
 
@@ -189,6 +222,7 @@ class Guesser {
   std::vector<const Subject*> subjects_;
   std::set<std::string> guessed_;
   bool is_square_ = false;
+  std::size_t pictures_ = 0, reals_ = 0, wholes_ = 0;  ///< how many have been guessed
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ struct KernelFile {
   std::filesystem::path folder;  ///< of its includes and data files; empty for a built-in one
   std::string built_in;          ///< its name among `built_in_files()`; empty for a user's
   Directives directives;
+  std::vector<SourceFile> headers;  ///< taken in place of the folder's files of those names
   /// Works out the numbers and tables of the filter that its `filter` line names, if any.
   FilterInputs (*filter_inputs)(const KernelFile&, const Problem&) = nullptr;
   bool reads_nearby = false;  ///< as `CompileRequest` has it

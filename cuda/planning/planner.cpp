@@ -66,6 +66,7 @@ ProgramPtr compile_draft(Draft& draft, const std::stop_token& stop) {
   CompileRequest request{.files = {draft.file.source},
                          .folder = draft.file.folder,
                          .reads_nearby = draft.file.reads_nearby};
+  std::ranges::copy(draft.file.headers, std::back_inserter(request.files));
   for (const auto& [name, line] : directives.defines) {
     request.defines[name] =
         to_text(scope.value(line.value.expression, line.line, "define " + name));
@@ -94,6 +95,36 @@ const Signature& kernel_named(const Draft& draft, const Stated<std::string>& nam
       is_template
           ? "it is a template; write " + name.value + "<...> with its arguments"
           : "there is no kernel \"" + name.value + "\"; use " + either(program.kernel_names));
+}
+
+/// Compiles the file, and finds its kernels and their parameters. False if asked to stop.
+bool read_kernels(Draft& draft, const std::stop_token& stop) {
+  take_numbers(draft.inputs, draft.directives);
+  draft.program = compile_draft(draft, stop);
+  if (!draft.program) return false;
+
+  std::vector<KernelLines> kernels = draft.directives.kernels;
+  if (kernels.empty()) kernels.emplace_back();
+  for (const KernelLines& lines : kernels) {
+    const Signature& kernel = kernel_named(draft, lines.name);
+    Launchable launch{&kernel,
+                      ptx::traits_of(draft.program, kernel),
+                      with_lines_for_all(lines, draft.directives.all),
+                      {std::vector<NumberUse>(kernel.parameters.size())}};
+    // A built-in file says all that its names do not, and is planned again for each frame.
+    if (draft.file.built_in.empty()) {
+      launch.uses = uses_of(draft.program, kernel);
+      if (!launch.lines.block)
+        launch.tile = block_of_tile(*draft.program, kernel, launch.traits->reads_block_index[1]);
+    }
+    draft.launches.push_back(std::move(launch));
+  }
+  draft.subjects = subjects_of(*draft.program, draft.launches);
+  return true;
+}
+
+FilterInputs inputs_for(const KernelFile& file, const Problem& problem) {
+  return file.filter_inputs != nullptr ? file.filter_inputs(file, problem) : FilterInputs{};
 }
 
 std::string refusal_of(const KernelPlan& plan, const Draft& draft) {
@@ -193,32 +224,11 @@ void require_memory(const KernelPlan& plan, const Directives& directives) {
 
 std::optional<KernelPlan> plan_kernel(const KernelFile& file, const Planning& planning,
                                       const std::stop_token& stop) {
-  const FilterInputs inputs =
-      file.filter_inputs != nullptr ? file.filter_inputs(file, planning) : FilterInputs{};
+  const FilterInputs inputs = inputs_for(file, planning);
   Draft draft{file, planning, inputs, nullptr, file.directives};
-  take_numbers(inputs, draft.directives);
-  draft.program = compile_draft(draft, stop);
-  if (!draft.program) return {};
-
-  std::vector<KernelLines> kernels = draft.directives.kernels;
-  if (kernels.empty()) kernels.emplace_back();
-  for (const KernelLines& lines : kernels) {
-    const Signature& kernel = kernel_named(draft, lines.name);
-    Launchable launch{&kernel,
-                      ptx::traits_of(draft.program, kernel),
-                      with_lines_for_all(lines, draft.directives.all),
-                      {std::vector<NumberUse>(kernel.parameters.size())}};
-    // A built-in file says all that its names do not, and is planned again for each frame.
-    if (file.built_in.empty()) {
-      launch.uses = uses_of(draft.program, kernel);
-      if (!launch.lines.block)
-        launch.tile = block_of_tile(*draft.program, kernel, launch.traits->reads_block_index[1]);
-    }
-    draft.launches.push_back(std::move(launch));
-  }
+  if (!read_kernels(draft, stop)) return {};
   std::set<std::string> supplied;
   for (const auto& [name, bytes] : inputs.bytes) supplied.insert(name);
-  draft.subjects = subjects_of(*draft.program, draft.launches);
   draft.guessed = guess_lines(draft.subjects, supplied, draft.directives, draft.launches);
   guess_forms(draft, stop);
   if (stop.stop_requested()) return {};
@@ -242,6 +252,15 @@ std::optional<KernelPlan> plan_kernel(const KernelFile& file, const Planning& pl
   require_memory(plan, draft.directives);
   plan.refusal = refusal_of(plan, draft);
   return plan;
+}
+
+std::optional<KernelOutline> outline_of(const KernelFile& file, const Problem& problem,
+                                        const std::stop_token& stop) {
+  const FilterInputs inputs = inputs_for(file, problem);
+  const Planning planning{problem};
+  Draft draft{file, planning, inputs, nullptr, file.directives};
+  if (!read_kernels(draft, stop)) return {};
+  return KernelOutline{draft.program, std::move(draft.launches), std::move(draft.subjects)};
 }
 
 std::optional<Plan> as_written(const Plan& plan, const std::stop_token& stop) {

@@ -1,6 +1,7 @@
 // From a kernel file to the buffers and launches that run it.
 #pragma once
 
+#include "planning/guess.hpp"
 #include "planning/kernel_file.hpp"
 #include "planning/picture_data.hpp"
 
@@ -52,6 +53,17 @@ struct KernelPlan : Plan {
 /// empty if asked to stop.
 std::optional<KernelPlan> plan_kernel(const KernelFile& file, const Planning& planning,
                                       const std::stop_token& stop = {});
+
+/// The kernels that a file launches, before any value is chosen for their parameters.
+struct KernelOutline {
+  ProgramPtr program;
+  std::vector<Launchable> launches;
+  std::vector<Subject> subjects;
+};
+
+/// Likewise.
+std::optional<KernelOutline> outline_of(const KernelFile& file, const Problem& problem,
+                                        const std::stop_token& stop = {});
 
 /// `plan` with each program compiled as written (-G). Likewise.
 std::optional<Plan> as_written(const Plan& plan, const std::stop_token& stop = {});

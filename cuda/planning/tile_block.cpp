@@ -1,5 +1,7 @@
 #include "planning/tile_block.hpp"
 
+#include <bit>
+
 #include "compile/text/token.hpp"
 #include "planning/expression.hpp"
 
@@ -173,6 +175,13 @@ class TileReader {
     return "";
   }
 
+  bool may_have_halo(const std::string& side) const {
+    const bool is_number = side.find_first_not_of("0123456789") == std::string::npos;
+    return side.find('+') != std::string::npos ||
+           (is_number &&
+            !std::has_single_bit(static_cast<std::uint64_t>(std::clamp(value_of(side), 0.0, 1e9))));
+  }
+
   std::optional<TileBlock> block_for(const std::string& name, const Brackets& sides) const {
     const std::vector<Brackets> stores = stores_to(name);
     if (stores.empty()) return {};
@@ -186,6 +195,8 @@ class TileReader {
       // Where threads store at an offset, the tile is the block and a halo round it.
       if (side.empty() && value_of(expression_of(sides[sides.size() - 1 - i])) > value_of(step) + 1)
         side = step;
+      // With no step to tell, a side such as `TILE + 2` or 257 may have room for a halo in it.
+      if (value_of(step) < 1 && may_have_halo(side)) return {};
       has_halo |= value_of(step) >= 1 && value_of(step) < value_of(side);
       threads *= value_of(side);
       block.sides.push_back(side);

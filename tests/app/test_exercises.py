@@ -264,8 +264,8 @@ def test_a_student_solves_one_in_the_window_and_comes_back_to_it(start, run, tmp
     app.key("Ctrl+x")
     app.shows(f"1 of {len(FILES) + 1} passed")
     app.click(f"exercise:{len(FILES) + 1}")
-    status = graded(app, "Passed")
-    assert status["editor"]["text"] == solved["text"] and "hint:1" in status["controls"]
+    assert graded(app, "Passed")["editor"]["text"] == solved["text"]
+    app.wait(lambda status: "hint:1" in status["controls"], "the hint that was seen")
     app.click("start-over")
     graded(app, "Not yet")
 

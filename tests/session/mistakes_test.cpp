@@ -1,7 +1,7 @@
 // The damage is worked out by hand for 76x62.
 #include <gmock/gmock.h>
 
-#include "course/expectation.hpp"
+#include "course/sizes.hpp"
 #include "scene/fields.hpp"
 #include "session/fakes.hpp"
 #include "support/jobs.hpp"
@@ -21,7 +21,7 @@ Checked run(const std::string& mistake, Dim3 block = {16, 16}, Extent size = {76
   Ledger ledger;
   EXPECT_EQ(Machine(open_fake(ledger)).engine_for(*job), EngineKind::Emulator);
   Checked checked;
-  check_with_own_expectation(job, [&](Checked latest) { checked = std::move(latest); });
+  check_kernel(job, [&](Checked latest) { checked = std::move(latest); });
   return checked;
 }
 

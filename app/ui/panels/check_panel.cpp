@@ -68,7 +68,8 @@ class CheckPanel final : public SidePanel {
     if (!checked.faults.empty()) return;
     if (job.origin.kind == Origin::Kind::Mistake)
       return paragraph("No fault: this size and block hide the mistake.");
-    paragraph("No fault at " + to_text(job.problem.size) + " in blocks of " +
+    paragraph("No fault at " + to_text(job.problem.size) +
+              (checked.other_size ? " or " + to_text(*checked.other_size) : "") + " in blocks of " +
               to_text(job.plan.launches.back().block) +
               (checked.expected.empty()
                    ? "."

@@ -18,8 +18,10 @@ void grade_in_background(const GradeRequest& request, const Graded* previous,
 }
 
 Scene scene_for(const Exercise& exercise, const std::string& path) {
-  Scene scene{{.kernel = {path}, .source = {.pattern = Pattern::Showcase}},
+  Scene scene{{.kernel = {path}, .source = {.pattern = exercise_pattern}},
               {.panel = Panel::Source, .timing = Timing::Off}};
+  // The grader's first size, so that the editor and the card speak of the same values.
+  scene.setup.source.size = exercise.first_size.value_or(default_check_size);
   // So that the picture and the editor mark what differs from the answer.
   scene.setup.kernel.overrides["expect"] =
       exercise.is_built_in
