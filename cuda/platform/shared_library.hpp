@@ -25,6 +25,9 @@ class SharedLibrary {
   std::string problem_;
 };
 
+/// Whether the file is an executable that was linked with a library of that name.
+bool needs_library(const std::filesystem::path& executable, std::string_view library);
+
 // NVIDIA's libraries, as this system names them.
 constexpr const char* cuda_driver_library = "libcuda.so.1";
 /// The start of the name, which a dot and a version follow.

@@ -10,6 +10,7 @@
 #include "compile/toolchain/local_registers.hpp"
 #include "compile/toolchain/messages.hpp"
 #include "compile/toolchain/resources.hpp"
+#include "platform/system.hpp"
 
 namespace wg::toolchain {
 namespace {

@@ -1,4 +1,3 @@
-#include <elf.h>
 #include <fmt/core.h>
 
 #include <cstring>
@@ -9,6 +8,7 @@
 #include "compile/toolchain/steps.hpp"
 #include "core/archive.hpp"
 #include "platform/folders.hpp"
+#include "platform/shared_library.hpp"
 
 namespace wg {
 namespace toolchain {
@@ -92,28 +92,7 @@ BuiltProgram build_program(const BuildRequest& request, const std::stop_token& s
 }
 
 bool is_emulated_executable(const std::filesystem::path& path) {
-  using namespace toolchain;
-  constexpr std::uint64_t max_name_bytes = 64 << 20;
-  if (!is_file(path)) return false;
-  std::ifstream file(path, std::ios::binary);
-  const auto read_at = [&](std::uint64_t offset, void* to, std::uint64_t bytes) {
-    return static_cast<bool>(
-        file.seekg(static_cast<std::streamoff>(offset))
-            .read(static_cast<char*>(to), static_cast<std::streamsize>(bytes)));
-  };
-  Elf64_Ehdr header{};
-  if (!read_at(0, &header, sizeof header) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
-    return false;
-  // The names of the libraries that it needs are in the one table of strings that gets loaded.
-  for (std::uint64_t i = 0; i < header.e_shnum; ++i) {
-    Elf64_Shdr section{};
-    if (!read_at(header.e_shoff + i * sizeof section, &section, sizeof section)) return false;
-    if (section.sh_type != SHT_STRTAB || (section.sh_flags & SHF_ALLOC) == 0) continue;
-    std::string names(std::min<std::uint64_t>(section.sh_size, max_name_bytes), '\0');
-    return read_at(section.sh_offset, names.data(), names.size()) &&
-           contains(names, runtime_library_name);
-  }
-  return false;
+  return toolchain::is_file(path) && needs_library(path, toolchain::runtime_library_name);
 }
 
 }  // namespace wg

@@ -1,6 +1,5 @@
 #include "compile/toolchain/messages.hpp"
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -331,13 +330,6 @@ std::vector<Finding> link_faults(std::string_view log, const Workshop& workshop)
            .file = workshop.name_of(workshop.settings().main_source),
            .message = as_sentence(
                fmt::format("The program could not be linked: {}", log.substr(0, log.find('\n'))))}};
-}
-
-std::string demangled_symbol(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return name ? name.get() : symbol;
 }
 
 }  // namespace wg::toolchain

@@ -26,7 +26,4 @@ Finding finding_of(const ClangMessage& message, const Workshop& workshop);
 /// At least one.
 std::vector<Finding> link_faults(std::string_view log, const Workshop& workshop);
 
-/// `symbol` itself where it is not mangled.
-std::string demangled_symbol(const std::string& symbol);
-
 }  // namespace wg::toolchain
