@@ -112,9 +112,9 @@ class Parser {
           ->type_name("FILE.json");
       return;
     }
-    if (command == Command::Render || command == Command::Bench) {
+    if (command == Command::Render || command == Command::Bench || command == Command::Estimate) {
       app_.add_flag("--unchecked", arguments.unchecked,
-                    "Let the GPU run a kernel that the emulator cannot try first");
+                    "Accept a kernel that the emulator cannot try or check first");
     }
     if (command != Command::Info && command != Command::Lessons) add_scene_flags();
   }

@@ -58,6 +58,7 @@ void run_bench(const Arguments& arguments) {
   SweepRules rules = paired ? paired_rules : SweepRules{.least_samples = 5, .budget_ms = 500};
   rules.cache = arguments.cache;
   rules.skip_slow = false;
+  rules.accepts_unchecked = arguments.unchecked;
   if (arguments.samples) rules.least_samples = rules.most_samples = *arguments.samples;
   const JobPtr a = paired ? load(*scene.a, load_inputs(*scene.a, purpose, job->picture)) : nullptr;
 

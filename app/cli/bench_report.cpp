@@ -67,7 +67,9 @@ Json row_json(const BenchmarkRow& row, const Benchmark& benchmark, const Machine
           {"cpu_all_threads_ms", given(row.cpu_all.samples > 0, row.cpu_all.median_ms)},
           {"skipped", given(!timed, row.skipped)},
           {"key", job.key},
-          {"source_hash", source_hash(job)}};
+          {"source_hash", source_hash(job)},
+          {"difference", given(!row.difference.empty(), row.difference)},
+          {"unchecked", given(!row.why_unchecked.empty(), row.why_unchecked)}};
 }
 
 std::vector<std::string> table_row(const BenchmarkRow& row, const Benchmark& benchmark) {
@@ -95,7 +97,9 @@ std::string why_no_verdict(const Benchmark& benchmark) {
   const BenchmarkRow& a = benchmark.rows.front();
   const BenchmarkRow& b = benchmark.rows.back();
   const bool are_timed = a.skipped.empty() && b.skipped.empty();
+  if (!are_timed && benchmark.engine == EngineKind::Gpu) return "it takes the times of both";
   if (!are_timed) return "it takes the times of both. warpglass estimate needs no GPU";
+  if (!why_pair_is_unchecked(a, b).empty()) return "to have one without the check, add --unchecked";
   if (a.engine == EngineKind::Cpu && b.engine == EngineKind::Cpu && share_cpu_loop(*a.job, *b.job))
     return "the CPU has one loop for every variant and block. warpglass estimate needs no GPU";
   return "it takes " + std::to_string(least_pairs) + " samples of each";
@@ -117,7 +121,11 @@ std::string benchmark_table(const Benchmark& benchmark, const Machine& machine) 
   for (const BenchmarkRow& row : benchmark.rows) {
     rows.push_back(table_row(row, benchmark));
     if (row.transfers) moved = row.transfers;
-    if (!row.skipped.empty()) notes += "skipped " + Ran(row).variant + ": " + row.skipped + "\n";
+    const Ran ran(row);
+    const std::string name =
+        ran.variant + (benchmark.rows.size() > 1 && ran.has_launch ? " " + ran.block : "");
+    if (!row.skipped.empty()) notes += "skipped " + name + ": " + row.skipped + "\n";
+    for (const std::string& note : notes_on_check(row, name)) notes += note + "\n";
   }
   text += "\n" + table_text(rows, 3);
   if (moved) {
@@ -137,6 +145,8 @@ std::string benchmark_table(const Benchmark& benchmark, const Machine& machine) 
   return text + "\n" + notes +
          (std::ranges::all_of(benchmark.rows, is_checked)
               ? "Each result was checked against float64 first."
+          : benchmark.rows.size() > 1
+              ? "The rows of a kernel file were checked in the emulator."
               : "A kernel file's result is not checked here: warpglass check does that.") +
          " Spread is the interquartile range.\n";
 }

@@ -127,6 +127,15 @@ void report_run(const Rendered& rendered, std::ostream& printed_to) {
   if (rendered.cut_short) throw std::runtime_error("the kernel did not run to its end");
 }
 
+std::vector<std::string> notes_on_check(const SweepRow& row, const std::string& name) {
+  std::vector<std::string> notes;
+  if (!row.difference.empty()) notes.push_back(name + ": " + row.difference);
+  if (!row.why_unchecked.empty()) {
+    notes.push_back(name + " was not checked for faults, since " + row.why_unchecked + ".");
+  }
+  return notes;
+}
+
 std::string json_text(const nlohmann::ordered_json& json, int indent) {
   return json.dump(indent, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
 }

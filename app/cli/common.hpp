@@ -52,6 +52,9 @@ void with_fallback(Machine& machine, const Job& job, const std::function<void()>
 /// "1 fault, no advice".
 std::string counts_text(std::size_t faults, std::size_t advice);
 
+/// A line for each thing that a table of times must add about this row; none for most.
+std::vector<std::string> notes_on_check(const SweepRow& row, const std::string& name);
+
 /// JSON text, in which bytes that are no UTF-8 are replaced: a path or a kernel may have some.
 std::string json_text(const nlohmann::ordered_json& json, int indent = 2);
 

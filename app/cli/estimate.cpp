@@ -13,10 +13,11 @@ namespace wg {
 namespace {
 
 /// Generating a large picture takes longer than the estimate, and few kernels' times depend on it.
-JobPtr load_job_to_estimate(const Setup& setup, Purpose purpose) {
+/// But the check of a pair or of a sweep needs real data.
+JobPtr load_job_to_estimate(const Setup& setup, Purpose purpose, bool needs_data) {
   const KernelFilePtr file = kernel_file_of(setup, purpose);
   const PictureRequest request = picture_request(setup, *file, purpose);
-  if (request.pattern) {
+  if (request.pattern && !needs_data) {
     const Inputs blank{file, make_picture({.size = request.size}, {machine_limits()})};
     if (!time_depends_on_data(make_job(setup, file, blank.picture, {purpose})->plan))
       return load_job(setup, blank, {purpose});
@@ -31,16 +32,18 @@ std::vector<JobPtr> jobs_to_estimate(const Arguments& arguments) {
     const Inputs inputs = load_inputs(arguments, purpose);
     return sweep_of(*load_job(scene.setup, inputs, {purpose}), Sweep::Variants);
   }
+  const bool has_users_kernel = scene.setup.has_kernel() || (scene.a && scene.a->has_kernel());
+  const bool needs_data = has_users_kernel && (scene.a || arguments.sweep != Sweep::None);
   const JobPtr job = arguments.saved_launch
                          ? job_of_launch(*arguments.saved_launch, scene.setup, {purpose})
-                         : load_job_to_estimate(scene.setup, purpose);
+                         : load_job_to_estimate(scene.setup, purpose, needs_data);
   if (arguments.sweep == Sweep::Blocks) {
     require_free_block(*job);
     return sweep_of(*job, Sweep::Blocks);
   }
   require_legal(*job);
   if (!scene.a) return {job};
-  return {load_job_to_estimate(*scene.a, purpose), job};
+  return {load_job_to_estimate(*scene.a, purpose, needs_data), job};
 }
 
 std::string place_of(const Job& job, const LineShare& line) {
@@ -78,7 +81,11 @@ nlohmann::ordered_json estimated_row_json(const SweepRow& row) {
                               {"height", job.problem.size.height},
                               {"time_ms", nullptr},
                               {"bound", nullptr},
-                              {"skipped", nullptr}};
+                              {"skipped", nullptr},
+                              {"difference", nullptr},
+                              {"unchecked", nullptr}};
+  if (!row.difference.empty()) json["difference"] = row.difference;
+  if (!row.why_unchecked.empty()) json["unchecked"] = row.why_unchecked;
   if (!row.estimate) {
     json["skipped"] = row.skipped;
     return json;
@@ -116,7 +123,7 @@ std::string limits_table(const Job& job, const Estimate& estimate) {
   return table_text(rows, 2);
 }
 
-std::string estimates_table(const SweepResult& result) {
+std::string estimates_table(const SweepResult& result, bool is_pair) {
   const Card& card = *result.estimated_for;
   std::vector<std::vector<std::string>> rows{{"filter", "variant", "block", "limit", "estimate"}};
   std::vector<std::string> notes;
@@ -131,6 +138,10 @@ std::string estimates_table(const SweepResult& result) {
              : std::vector{"skipped " + job.name() + " " + rows.back()[2] + ": " + row.skipped}) {
       if (std::ranges::count(notes, note) == 0) notes.push_back(note);
     }
+    const std::string name = !is_pair           ? job.name() + " " + rows.back()[2]
+                             : rows.size() == 2 ? "A"
+                                                : "B";
+    std::ranges::move(notes_on_check(row, name), std::back_inserter(notes));
   }
   const SweepRow& last = result.rows.back();
   std::string text = to_text(last.job->problem.size) + ", " + estimated_label(card) +
@@ -140,6 +151,17 @@ std::string estimates_table(const SweepResult& result) {
     text += "\n" + last.estimate->reason + ".\n\n" + limits_table(*last.job, *last.estimate);
   }
   if (result.verdict) notes.push_back("A is the first row: " + result.verdict->text());
+  if (is_pair && !result.verdict) {
+    const bool is_unchecked = !why_pair_is_unchecked(result.rows.front(), last).empty();
+    notes.emplace_back(is_unchecked
+                           ? "There is no verdict. To have one without the check, add --unchecked."
+                           : "There is no verdict, since it takes the times of both.");
+  }
+  if (const SweepRow* best = fastest_row(result);
+      best != nullptr && !is_pair && result.rows.size() > 1) {
+    notes.push_back("The fastest is " + best->job->name() + " " +
+                    to_text(best->job->plan.launches.front().block) + ".");
+  }
   if (!notes.empty()) text += "\n";
   for (const std::string& note : notes) text += note + "\n";
   return text;
@@ -157,12 +179,14 @@ void run_estimate(const Arguments& arguments) {
       bar.show(latest.progress);
       result = std::move(latest);
     };
-    estimate_jobs({jobs_to_estimate(arguments), card, is_pair}, nullptr, keep, {});
+    estimate_jobs({jobs_to_estimate(arguments), card, {is_pair, arguments.unchecked}}, nullptr,
+                  keep, {});
   }
   if (std::ranges::all_of(result.rows, [](const SweepRow& row) { return !row.estimate; })) {
     throw std::runtime_error("cannot estimate: " + result.rows.back().skipped);
   }
-  std::cout << (arguments.json ? estimates_json(result, is_pair) : estimates_table(result));
+  std::cout << (arguments.json ? estimates_json(result, is_pair)
+                               : estimates_table(result, is_pair));
 }
 
 }  // namespace wg

@@ -78,10 +78,13 @@ Trial try_sample_blocks(const Plan& plan, const Card& card, bool edges,
       ObserverList observers({&log, &weigher});
       const Dim3 grid = launch.launch().grid;
       double longest_ms = 0;
+      double most_instructions = 0;
       const auto can_run = [&](Index3 block, std::int64_t blocks_like_it) {
-        const bool completed = runner.run(block, observers, stop).completed;
+        const BlockRunResult run = runner.run(block, observers, stop);
+        most_instructions = std::max(most_instructions, static_cast<double>(run.instructions) *
+                                                            static_cast<double>(blocks_like_it));
         longest_ms = std::max(longest_ms, weigher.time_ms(blocks_like_it));
-        return completed || std::ranges::none_of(log.faults(), harms_a_card);
+        return run.completed || std::ranges::none_of(log.faults(), harms_a_card);
       };
       std::vector<Index3> blocks = edge_blocks(grid);
       if (!edges) blocks.resize(1);
@@ -94,6 +97,7 @@ Trial try_sample_blocks(const Plan& plan, const Card& card, bool edges,
         if (!busy.empty()) can_run(grid.place_of(busy[0]), std::ssize(busy));
       }
       trial.expected_ms += longest_ms;
+      trial.instructions += most_instructions;
       const std::vector<Finding> faults = log.faults();
       const auto harmful = std::ranges::find_if(faults, harms_a_card);
       if (harmful != faults.end()) trial.fault = *harmful;

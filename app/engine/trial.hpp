@@ -7,7 +7,8 @@
 namespace wg {
 
 struct Trial {
-  double expected_ms = 0;  ///< from their instructions: good enough to warn of a long launch
+  double expected_ms = 0;   ///< from their instructions: good enough to warn of a long launch
+  double instructions = 0;  ///< of all warps, if every block is like the longest of them
   /// The first thing that must keep it off a GPU: a bad access, an endless loop, or something that
   /// the emulator lacks and so cannot vouch for.
   std::optional<Finding> fault;

@@ -82,14 +82,22 @@ void estimate_jobs(const EstimateRequest& request, const SweepResult* /*previous
   for (const std::size_t i : promising_first(request.jobs)) {
     estimate_row(result.rows[i], *request.card, stop);
     if (stop.stop_requested()) return;
-    result.progress = static_cast<double>(++done) / static_cast<double>(result.rows.size());
-    result.finished = done == result.rows.size();
-    if (request.is_pair && result.rows.front().estimate && result.rows.back().estimate) {
-      const double ratio = result.rows.back().time.median_ms / result.rows.front().time.median_ms;
-      result.verdict = {ratio, ratio, ratio};
-    }
-    publish(result);
+    result.progress = 0.5 * static_cast<double>(++done) / static_cast<double>(result.rows.size());
+    if (done < result.rows.size()) publish(result);
   }
+  for (SweepCheck check(result, request.rules); !check.is_done();) {
+    result.progress = 0.5 + 0.5 * check.share_done();
+    publish(result);
+    check.step(result, stop);
+    if (stop.stop_requested()) return;
+  }
+  result.progress = 1;
+  result.finished = true;
+  if (request.rules.paired && std::ranges::all_of(result.rows, &SweepRow::is_sound)) {
+    const double ratio = result.rows.back().time.median_ms / result.rows.front().time.median_ms;
+    result.verdict = {ratio, ratio, ratio};
+  }
+  publish(std::move(result));
 }
 
 std::string estimated_label(const Card& card) {

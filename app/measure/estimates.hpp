@@ -10,12 +10,13 @@ using CardPtr = std::shared_ptr<const Card>;
 struct EstimateRequest {
   std::vector<JobPtr> jobs;
   CardPtr card;
-  bool is_pair = false;  ///< the jobs are A and B
+  JudgingRules rules;
   bool operator==(const EstimateRequest&) const = default;
 };
 
 /// A row for each job, with its `estimate` or the reason why it has none. `publish` gets the rows
-/// so far after each one, starting with those that are likely to be fastest.
+/// so far after each one, starting with those that are likely to be fastest. A `SweepCheck`
+/// follows.
 void estimate_jobs(const EstimateRequest& request, const SweepResult* previous,
                    const std::function<void(SweepResult)>& publish, const std::stop_token& stop);
 

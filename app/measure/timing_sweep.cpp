@@ -75,7 +75,9 @@ TimingSweep::TimingSweep(const std::vector<JobPtr>& jobs, const SweepRules& rule
 }
 
 Task::Rest TimingSweep::step(Machine& machine, const std::stop_token& stop) {
-  if (admitted_ < state_.rows.size()) {
+  if (check_) {
+    check_->step(state_, stop);
+  } else if (admitted_ < state_.rows.size()) {
     SweepRow& row = state_.rows[admitted_];
     admit(row, machine, stop);
     if (!stop.stop_requested()) ++admitted_;
@@ -92,7 +94,8 @@ Task::Rest TimingSweep::step(Machine& machine, const std::stop_token& stop) {
     round_.pop_back();
     if (!round_.empty()) return Rest(0);
   }
-  if (admitted_ == state_.rows.size()) plan_round();
+  if (!check_ && admitted_ == state_.rows.size()) plan_round();
+  if (check_ && check_->is_done()) finish();
   publish();
   return state_.finished ? Rest() : Rest(0);
 }
@@ -150,8 +153,12 @@ void TimingSweep::plan_round() {
   const bool paired = rules_.paired && std::ranges::all_of(state_.rows, timed);
   if (paired && round_.size() < state_.rows.size()) round_.clear();
   if (++rounds_ % 2 == 0) std::ranges::reverse(round_);  // going first must favour neither
-  state_.finished = round_.empty();
-  if (!paired || !state_.finished) return;
+  if (round_.empty()) check_.emplace(state_, JudgingRules{rules_.paired, rules_.accepts_unchecked});
+}
+
+void TimingSweep::finish() {
+  state_.finished = true;
+  if (!rules_.paired || !std::ranges::all_of(state_.rows, &SweepRow::is_sound)) return;
   const SweepRow& a = state_.rows[0];
   const SweepRow& b = state_.rows[1];
   const bool on_cpu = a.engine == EngineKind::Cpu && b.engine == EngineKind::Cpu;
@@ -162,7 +169,8 @@ void TimingSweep::plan_round() {
 void TimingSweep::publish() {
   const double admitted = static_cast<double>(admitted_) / static_cast<double>(state_.rows.size());
   const double sampled = std::min(1.0, 1.0 * rounds_ / rules_.most_samples);
-  state_.progress = state_.finished ? 1 : 0.4 * admitted + 0.6 * sampled;
+  const double timed = 0.4 * admitted + 0.6 * sampled;
+  state_.progress = state_.finished ? 1 : check_ ? 0.8 + 0.2 * check_->share_done() : 0.8 * timed;
   published_.change([&](SweepResult& result) { result = state_; });
 }
 

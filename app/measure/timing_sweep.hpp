@@ -1,8 +1,7 @@
 #pragma once
 
-#include "engine/statistics.hpp"
 #include "engine/task.hpp"
-#include "model/estimate.hpp"
+#include "measure/sweep_check.hpp"
 
 namespace wg {
 
@@ -14,34 +13,14 @@ std::vector<JobPtr> sweep_of(const Job& job, Sweep sweep, const std::stop_token&
 /// The sides of the block sweep, which takes every pair of at most 1024 threads.
 inline constexpr std::array sweep_sides{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024};
 
-struct SweepRow {
-  JobPtr job;
-  EngineKind engine = EngineKind::Cpu;
-  std::vector<double> samples_ms;
-  Summary time;
-  std::string skipped;  ///< why it has no time
-  bool wrong = false;   ///< it was skipped for a wrong result or a failed launch
-  std::shared_ptr<const Estimate> estimate;  ///< where set, `time` is its one sample
-};
-
-struct SweepResult {
-  std::vector<SweepRow> rows;
-  std::optional<Verdict> verdict;  ///< of a paired sweep
-  std::optional<Ceilings> ceilings;
-  bool recorded = false;  ///< taken from the recording, not measured here
-  double progress = 0;
-  bool finished = false;
-  std::string failure;
-  std::shared_ptr<const Card> estimated_for;  ///< where set, nothing was timed
-};
-
 struct SweepRules {
   int most_samples = 30;
   int least_samples = 3;
   double budget_ms = 100;  ///< of samples a row, beyond the least
   Cache cache = Cache::Warm;
-  bool skip_slow = true;  ///< launches that may trip a watchdog
-  bool paired = false;    ///< two rows, sampled in pairs
+  bool skip_slow = true;           ///< launches that may trip a watchdog
+  bool paired = false;             ///< two rows, sampled in pairs
+  bool accepts_unchecked = false;  ///< see `JudgingRules`
 };
 
 /// For A against B: enough pairs for the verdict's interval to hold.
@@ -65,6 +44,7 @@ class TimingSweep final : public Task {
   void sample(SweepRow& row, Machine& machine, const std::stop_token& stop) const;
   bool wants_sample(const SweepRow& row) const;
   void plan_round();
+  void finish();
   void publish();
 
   SweepRules rules_;
@@ -72,6 +52,7 @@ class TimingSweep final : public Task {
   std::size_t admitted_ = 0;
   std::vector<std::size_t> round_;  ///< rows still to sample, the next one last
   int rounds_ = 0;
+  std::optional<SweepCheck> check_;  ///< set once the sampling is done
   Guarded<SweepResult> published_;
 };
 

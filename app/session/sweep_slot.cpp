@@ -60,7 +60,7 @@ void SweepSlot::estimate_for(const CardSlot& cards, bool always) {
   const bool has_times = is_on_gpu_ || is_about_cpu_ || recorded() != nullptr;
   const bool wanted = !jobs_.empty() && (always || !has_times);
   if (estimated_ && estimated_->estimated_for != card) estimated_ = nullptr;
-  estimator_.want(wanted ? std::optional(EstimateRequest{jobs_, card, rules_.paired})
+  estimator_.want(wanted ? std::optional(EstimateRequest{jobs_, card, {rules_.paired}})
                          : std::nullopt);
   is_estimating_ = wanted && estimator_.busy();
   const auto latest = estimator_.result();

@@ -46,12 +46,17 @@ void draw_times(const Workbench& bench, const SweepResult& result, const std::st
                                  : "The median of " + std::to_string(row.time.samples) +
                                        " interleaved samples"});
   }
-  paragraph(place + (result.verdict ? result.verdict->text() : "no verdict yet"), Font::Strong,
-            origin_colour(result, colours().text));
+  const std::string unchecked = why_pair_is_unchecked(result.rows.front(), result.rows.back());
+  paragraph(place + (result.verdict       ? result.verdict->text()
+                     : !unchecked.empty() ? "No verdict: " + unchecked
+                                          : "no verdict yet"),
+            Font::Strong, origin_colour(result, colours().text));
   tooltip(result.estimated_for
               ? "The ratio of two estimates. Under 15% apart, they are too close to judge"
               : "The median ratio of paired samples, with its 99.9% interval. An interval that "
                 "comes within 3% of 1 counts as no difference");
+  if (const std::string& difference = result.rows.back().difference; !difference.empty())
+    paragraph("B does not compute what A does. " + difference, Font::Body, colours().warning);
   bars(rows);
   draw_provenance(bench, result);
 }

@@ -9,11 +9,23 @@
 namespace wg {
 namespace {
 
+std::string why_unranked(const SweepRow& row) {
+  if (!row.skipped.empty()) return row.skipped;
+  if (!row.difference.empty()) return row.difference;
+  if (row.why_unchecked.empty()) return "not in yet";
+  return "It was not checked for faults, since " + row.why_unchecked + ".";
+}
+
 void draw_cell(Workbench& bench, const Box& cell, const SweepRow& row, const SweepRow* fastest) {
+  // One that is faster than the winner has yet to pass its check, or has failed it.
+  const bool is_ranked = row.time.samples > 0 && row.difference.empty() && fastest != nullptr &&
+                         row.time.median_ms >= fastest->time.median_ms;
   const Dim3 block = row.job->plan.block;
-  std::string help = to_text(block) + ": " + (row.skipped.empty() ? "not in yet" : row.skipped);
-  if (row.time.samples == 0) {
+  std::string help = to_text(block) + ": " + why_unranked(row);
+  if (!is_ranked) {
     fill(cell, colours().raised, px(2));
+    const char* mark = !row.skipped.empty() ? "×" : !row.difference.empty() ? "≠" : "";
+    draw_text(cell.middle(), mark, Font::Small, colours().dim, {0.5F, 0.5F});
   } else {
     const double ratio = row.time.median_ms / fastest->time.median_ms;
     const ImU32 colour = ramp_colour(std::log2(ratio) / 3);
@@ -21,7 +33,8 @@ void draw_cell(Workbench& bench, const Box& cell, const SweepRow& row, const Swe
     draw_text(cell.middle(), fixed(ratio, ratio < 9.95 ? 1 : 0), Font::Small, ink_on(colour),
               {0.5F, 0.5F});
     help = to_text(block) + ": " + time_text(row) + ". " +
-           (row.estimate ? row.estimate->reason + ". " : "") + "A click applies it";
+           (row.estimate ? row.estimate->reason + ". " : "") +
+           (row.why_unchecked.empty() ? "" : why_unranked(row) + " ") + "A click applies it";
   }
   if (block == bench.results().wanted->plan.block) outline(cell, colours().text, 2);
   ImGui::SetCursorScreenPos(cell.min());
@@ -87,11 +100,17 @@ class SweepPanel final : public SidePanel {
       draw_cell(bench, cell_at(row.job->plan.block), row, fastest);
     ImGui::SetCursorScreenPos(after);
     if (is_flat) draw_flat_sweep(*result, job.plan.block);
-    const auto summary = [](const SweepRow* row) {
-      return row != nullptr ? to_text(row->job->plan.block) + ", " + time_text(*row) : "…";
+    const auto summary = [&](const SweepRow* row) -> std::string {
+      if (row == nullptr) return result->finished ? "none" : "…";
+      return to_text(row->job->plan.block) + ", " + time_text(*row);
+    };
+    const auto is_marked = [](const SweepRow& row) {
+      return !row.skipped.empty() || !row.difference.empty();
     };
     fact("Fastest", summary(fastest));
     fact("Slowest", summary(slowest_row(*result)));
+    if (std::ranges::any_of(result->rows, is_marked))
+      remark("× has a fault or cannot run, and ≠ gives another result. Point at one to see why.");
   }
 };
 

@@ -7,15 +7,6 @@
 namespace wg {
 namespace {
 
-const SweepRow* extreme_row(const SweepResult& result, double sign) {
-  const SweepRow* found = nullptr;
-  for (const SweepRow& row : result.rows) {
-    if (row.time.samples == 0) continue;
-    if (found == nullptr || sign * row.time.median_ms > sign * found->time.median_ms) found = &row;
-  }
-  return found;
-}
-
 std::string provenance(const Workbench& bench, const SweepResult& result) {
   if (result.recorded) return recorded_label() + ", not live";
   const Machine& machine = *bench.session.machine();
@@ -79,14 +70,6 @@ const SweepResult* draw_sweep_header(Workbench& bench, SweepSlot& slot, const st
     draw_provenance(bench, *result);
   }
   return result;
-}
-
-const SweepRow* fastest_row(const SweepResult& result) {
-  return extreme_row(result, -1);
-}
-
-const SweepRow* slowest_row(const SweepResult& result) {
-  return extreme_row(result, 1);
 }
 
 }  // namespace wg

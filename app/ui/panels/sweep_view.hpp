@@ -19,8 +19,4 @@ void draw_sweep_progress(const Workbench& bench, SweepSlot& slot, const std::str
 /// there is none to show.
 const SweepResult* draw_sweep_header(Workbench& bench, SweepSlot& slot, const std::string& id);
 
-/// Among the rows that have a time; null where none has.
-const SweepRow* fastest_row(const SweepResult& result);
-const SweepRow* slowest_row(const SweepResult& result);
-
 }  // namespace wg

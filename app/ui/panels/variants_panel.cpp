@@ -38,6 +38,7 @@ class VariantsPanel final : public SidePanel {
     }
     for (const SweepRow& row : result->rows) {
       if (!row.skipped.empty()) remark("Skipped: " + row.skipped);
+      if (!row.difference.empty()) remark(row.job->name() + ": " + row.difference);
     }
     if (const SweepResult* estimates = bench.session.variant_sweep().estimated())
       draw_roofline(*result, *estimates);

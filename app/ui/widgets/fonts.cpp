@@ -70,7 +70,7 @@ void Fonts::read_fallbacks() {
 bool Fonts::prepare(float scale, float density) {
   if (!stale_ && scale == scale_ && density == density_) return false;
   if (fonts_.front() == nullptr) {
-    need("…•→←≈σΣ−–’“”≤≥");
+    need("…•→←≈σΣ−–’“”≤≥≠");
     read_fallbacks();
   }
   scale_ = scale;

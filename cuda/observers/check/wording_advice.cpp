@@ -14,7 +14,7 @@ Finding advice_at(FindingKind kind, const PreparedLaunch& launch, Place place, s
   finding.count = count;
   finding.message = std::move(message);
   finding.cuda_reports = fmt::format(
-      "Nothing: the result is right, but takes longer. Nsight Compute shows {}.", profiler_shows);
+      "Nothing: this is no error, and only costs time. Nsight Compute shows {}.", profiler_shows);
   return finding;
 }
 
