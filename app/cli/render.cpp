@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/output_guard.hpp"
 #include "cli/progress_bar.hpp"
 #include "core/npy.hpp"
 #include "core/text.hpp"
@@ -57,6 +58,7 @@ void run_render(const Arguments& arguments) {
   const Setup& setup = arguments.scene.setup;
   const std::string& path = arguments.output;
   require_extension("--output", path, {".png", ".ppm", ".pgm", ".pfm", ".npy"});
+  refuse_to_replace_an_input(arguments);
   const bool pfm = lower_case(path).ends_with(".pfm");
   const bool raw = pfm || lower_case(path).ends_with(".npy");
   const Filter* filter = filter_named_by(arguments, Purpose::Render);

@@ -3,6 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/output_guard.hpp"
 #include "cli/progress_bar.hpp"
 #include "platform/child.hpp"
 #include "platform/system.hpp"
@@ -46,12 +47,14 @@ void run_window(const Arguments& arguments) {
   if (arguments.only == Only::Panel && arguments.scene.view.panel == Panel::None &&
       arguments.exercise.empty())
     throw UsageError("--only panel needs a panel: give --panel NAME");
+  refuse_to_replace_an_input(arguments);
   show_window(window_options(arguments));
 }
 
 void run_handout(const Arguments& arguments) {
   require_extension("--output", arguments.output, {".html", ".htm"});
   if (!arguments.lesson) throw UsageError("that file is a scene; a handout is made of a lesson");
+  refuse_to_replace_an_input(arguments);
   if (!has_display()) {
     throw std::runtime_error(
         "a handout's pictures are drawn with OpenGL, which needs a display; "

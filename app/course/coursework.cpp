@@ -1,6 +1,7 @@
 #include "course/coursework.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "compile/hash.hpp"
 #include "compile/source_file.hpp"
@@ -25,6 +26,25 @@ std::string hint_file(int number) {
 bool is_on_disk(const fs::path& path) {
   std::error_code ignored;
   return fs::exists(path, ignored);
+}
+
+fs::path earlier_file(const fs::path& folder, int number) {
+  return folder / ("earlier-" + std::to_string(number) + ".cu");
+}
+
+/// The highest number of such a file, or 0. The student may have removed lower ones.
+int last_earlier_number(const fs::path& folder) {
+  constexpr std::string_view start = "earlier-";
+  int last = 0;
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error), end; at != end; at.increment(error)) {
+    const std::string name = at->path().filename().string();
+    if (!name.starts_with(start)) continue;
+    int number = 0;
+    std::from_chars(&name[start.size()], name.data() + name.size(), number);
+    if (at->path() == earlier_file(folder, number)) last = std::max(last, number);
+  }
+  return last;
 }
 
 /// The data files and the headers that a skeleton names.
@@ -106,6 +126,19 @@ void Coursework::start(const Exercise& exercise) const {
   if (exercise.is_built_in) return;
   write_file_atomically(folder / origin_file, fs::absolute(exercise.answer.path).string());
   copy_named_files(exercise, folder);
+}
+
+fs::path Coursework::keep_earlier_text(const Exercise& exercise, const std::string& text) const {
+  const fs::path folder = folder_of(exercise);
+  const bool is_kept_already = earlier_text(exercise) == text;
+  fs::path file = earlier_file(folder, last_earlier_number(folder) + (is_kept_already ? 0 : 1));
+  if (!is_kept_already) write_file_atomically(file, text);
+  return file;
+}
+
+std::optional<std::string> Coursework::earlier_text(const Exercise& exercise) const {
+  const fs::path folder = folder_of(exercise);
+  return file_bytes(earlier_file(folder, last_earlier_number(folder)), max_source_bytes);
 }
 
 void Coursework::note_hint(const Exercise& exercise, int number) const {

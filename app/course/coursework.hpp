@@ -31,6 +31,10 @@ class Coursework {
   /// Writes the skeleton there, unless there is a text already. The files that it needs are brought
   /// up to date.
   void start(const Exercise& exercise) const;
+  /// Keeps a text that is about to be replaced in a file of its own, and returns that file.
+  std::filesystem::path keep_earlier_text(const Exercise& exercise, const std::string& text) const;
+  /// The one that was kept last, if any.
+  std::optional<std::string> earlier_text(const Exercise& exercise) const;
   /// `number` counts from 1.
   void note_hint(const Exercise& exercise, int number) const;
   /// Keeps the text too.

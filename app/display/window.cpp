@@ -190,8 +190,14 @@ WindowEvents Window::wait(double seconds) {
   return std::exchange(events_, {});
 }
 
-bool Window::closing() const {
-  return glfwWindowShouldClose(handle()) == GLFW_TRUE;
+bool Window::take_close_request() {
+  const bool is_asked = glfwWindowShouldClose(handle()) == GLFW_TRUE;
+  glfwSetWindowShouldClose(handle(), GLFW_FALSE);
+  return is_asked;
+}
+
+void Window::restore() {
+  if (minimised()) glfwRestoreWindow(handle());
 }
 
 bool Window::minimised() const {

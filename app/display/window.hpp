@@ -46,7 +46,10 @@ class Window {
   /// Returns at an event, or after the time; a negative one never runs out.
   WindowEvents wait(double seconds);
 
-  bool closing() const;
+  /// Whether the user has tried to close it since the last call.
+  bool take_close_request();
+  /// Shows it again if it is minimised.
+  void restore();
   bool minimised() const;
   Extent framebuffer_size() const;
   /// Window units for one unit of design: 2 on a doubled X11 desktop.

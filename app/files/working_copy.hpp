@@ -28,6 +28,10 @@ class WorkingCopy {
   const std::string& recovery_problem() const { return recovery_problem_; }
 
   void edit(std::string text);
+  /// Tries again to write the recovery copy, if that has failed.
+  void retry_recovery() {
+    if (!recovery_problem_.empty()) update_recovery(true);
+  }
   /// Takes what another program has saved, or notes a conflict. A missing file changes nothing.
   void look_at_file();
   /// These end a conflict. Neither writes the file.

@@ -9,6 +9,7 @@
 #include "image/save.hpp"
 #include "platform/atomic_file.hpp"
 #include "platform/folders.hpp"
+#include "platform/system.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/step/stepper.hpp"
 #include "ui/shell/interface.hpp"
@@ -16,6 +17,7 @@
 #include "ui/shell/status.hpp"
 #include "ui/state/exercises.hpp"
 #include "ui/state/files.hpp"
+#include "ui/state/kernel_files.hpp"
 #include "window/handout.hpp"
 #include "window/pacing.hpp"
 
@@ -51,17 +53,22 @@ class Application {
 
   void run() {
     const Scene at_start = bench_.scene;
-    while (!window_.closing() && !bench_.requests.quit) {
-      const bool minimised = window_.minimised();
-      const WindowEvents events =
-          window_.wait(minimised ? -1 : editing_.patience_s(pacing_.patience_s(activity())));
+    while (!bench_.requests.quit) {
+      const WindowEvents events = window_.wait(
+          window_.minimised() ? -1 : editing_.patience_s(pacing_.patience_s(activity())));
       if (!events.dropped.empty()) open_paths(bench_, events.dropped);
+      if (window_.take_close_request()) {
+        ask_to_quit(bench_);
+        if (bench_.asks_before_quitting) window_.restore();
+        pacing_.ask_for_frames();
+      }
       if (window_.minimised()) {
         session_.update(bench_.scene, {.minimised = true});
         tell_of_problems();
       } else {
         draw_frame(events);
       }
+      release_memory_after_work();
     }
     if (const std::string& path = bench_.requests.save_result_to; !path.empty()) {
       options_.warn(path + " is not saved: its result was not ready.");
@@ -90,6 +97,17 @@ class Application {
     owes_picture_ = false;  // the compositor's is the camera's until the next frame
     pacing_.ask_for_frames();
     return image;
+  }
+
+  /// Each thread's heap would otherwise stay as large as that thread's largest piece of work.
+  void release_memory_after_work() {
+    constexpr double least_gap_ms = 2000;
+    if (!bench_.results().settled) has_worked_ = true;
+    const bool is_idle = bench_.results().settled && pacing_.at_rest() && !ImGui::IsAnyMouseDown();
+    if (!has_worked_ || !is_idle || ms_since(last_release_) < least_gap_ms) return;
+    release_free_memory();
+    has_worked_ = false;
+    last_release_ = Clock::now();
   }
 
   bool is_measuring() const {
@@ -290,6 +308,8 @@ class Application {
   Pacing pacing_;
   Settings saved_settings_;
   Clock::time_point waiting_since_ = Clock::now();
+  Clock::time_point last_release_ = Clock::now();
+  bool has_worked_ = false;
   std::int64_t frames_ = 0;
   bool owes_picture_ = false;
   bool told_of_no_gpu_ = false;

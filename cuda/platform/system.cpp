@@ -1,6 +1,7 @@
 #include "platform/system.hpp"
 
 #include <cxxabi.h>
+#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -116,6 +117,10 @@ void yield_to_other_threads() {
 void limit_own_memory(std::uint64_t bytes) {
   const rlimit limit{bytes, bytes};
   setrlimit(RLIMIT_DATA, &limit);
+}
+
+void release_free_memory() {
+  malloc_trim(0);
 }
 
 void set_environment_default(const char* name, const char* value) {

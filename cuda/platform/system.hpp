@@ -29,6 +29,8 @@ int thread_number();
 void yield_to_other_threads();
 /// From now on, an allocation that would pass this fails.
 void limit_own_memory(std::uint64_t bytes);
+/// Hands memory that has been freed back to the system. The C library would keep it for reuse.
+void release_free_memory();
 /// Does nothing if the user has set that variable.
 void set_environment_default(const char* name, const char* value);
 

@@ -107,6 +107,11 @@ class App:
         kind = X.ButtonPress if down else X.ButtonRelease
         return self.after(lambda: xtest.fake_input(self.server, kind, number))
 
+    def release(self):
+        """Ends a click, with no wait for a frame."""
+        xtest.fake_input(self.server, X.ButtonRelease, 1)
+        self.server.sync()
+
     def place_of(self, control, across=0.5):
         status = self.wait(lambda status: control in status["controls"], f"the control {control}")
         x, y, width, height = status["controls"][control]
@@ -238,14 +243,18 @@ class App:
         own = dict(query("--query-compute-apps=pid,used_memory")).get(str(self.process.pid), "")
         return int(own if own.isdigit() else query("--query-gpu=memory.used")[0][0])
 
-    def quit(self):
-        """Closes the window as its close button does, and returns the exit code."""
+    def close(self):
+        """Does what the window's close button does."""
         if self.process.poll() is None:
             atom = self.server.intern_atom
             self.window.send_event(event.ClientMessage(
                 window=self.window, client_type=atom("WM_PROTOCOLS"),
                 data=(32, [atom("WM_DELETE_WINDOW"), X.CurrentTime, 0, 0, 0])))
             self.server.sync()
+
+    def quit(self):
+        """Closes the window, and returns the exit code."""
+        self.close()
         try:
             return self.process.wait(PATIENCE_S)
         finally:

@@ -168,6 +168,22 @@ void Editing::restore(Setup& setup, int index) {
   with_copy(setup, &WorkingCopy::look_at_file);
 }
 
+void Editing::retry_recovery() {
+  take_typing();
+  for (std::list<OpenKernel>* kernels : {&open_, &aside_}) {
+    for (OpenKernel& kernel : *kernels) kernel.copy.retry_recovery();
+  }
+}
+
+const OpenKernel* Editing::kernel_at_risk() const {
+  for (const std::list<OpenKernel>* kernels : {&open_, &aside_}) {
+    for (const OpenKernel& kernel : *kernels) {
+      if (kernel.copy.is_dirty() && !kernel.copy.recovery_problem().empty()) return &kernel;
+    }
+  }
+  return nullptr;
+}
+
 void Editing::discard(int index) {
   const auto kept = std::next(aside_.begin(), index);
   kept->copy.discard();

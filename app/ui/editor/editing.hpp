@@ -54,6 +54,11 @@ class Editing {
   const std::list<OpenKernel>& set_aside() const { return aside_; }
   void restore(Setup& setup, int index);
   void discard(int index);
+  /// Tries again to write each recovery copy that has failed.
+  void retry_recovery();
+  /// One whose changes are in neither its file nor a recovery copy, so that quitting would lose
+  /// them. Null if there is none.
+  const OpenKernel* kernel_at_risk() const;
   /// The first goes to the end.
   void rotate_set_aside() { aside_.splice(aside_.end(), aside_, aside_.begin()); }
 

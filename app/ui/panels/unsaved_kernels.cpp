@@ -25,6 +25,7 @@ bool draw_offer(Workbench& bench, const OpenKernel& kernel, int index) {
   put_question("Unsaved changes to " + kernel.name(), px(170));
   tooltip(kernel.copy.path());
   if (next_button("restore:" + number, "Restore", "Go on editing that text")) {
+    remember_scene(bench);
     bench.editing.restore(bench.scene.setup, index);
     bench.open_panel()->start_scene();
     return true;

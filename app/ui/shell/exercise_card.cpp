@@ -84,10 +84,15 @@ void draw_hints(Workbench& bench, Attempt& attempt) {
 void draw_exercise_buttons(Workbench& bench, Attempt& attempt) {
   ImGui::Dummy({0, 0});
   draw_hints(bench, attempt);
-  if (bench.editing.current() != nullptr &&
-      next_button("start-over", "Start over", "Back to the skeleton. Undo brings your text back")) {
-    bench.editing.with_copy(bench.scene.setup,
-                            [&](WorkingCopy& copy) { copy.edit(attempt.exercise->skeleton); });
+  const OpenKernel* kernel = bench.editing.current();
+  const bool has_started = kernel != nullptr && kernel->copy.text() != attempt.exercise->skeleton;
+  const bool can_restore = kernel != nullptr && !has_started && attempt.earlier_text;
+  if (kernel != nullptr && !can_restore &&
+      next_button("start-over", "Start over", "Go back to the skeleton. Your text is kept")) {
+    start_over(bench);
+  } else if (can_restore && next_button("restore-earlier", "Restore",
+                                        "Bring back your text from before Start over")) {
+    restore_earlier_text(bench);
   }
   if (next_button("all-exercises", "All exercises", "Your text is saved")) open_exercises(bench);
 }

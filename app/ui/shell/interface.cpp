@@ -38,10 +38,20 @@ bool has_open_menu() {
          (popups.back().Window->Flags & ImGuiWindowFlags_Modal) == 0;
 }
 
+/// What is typed at an open menu or sheet must not change the scene behind it.
+bool is_meant_for_popup(const Workbench& bench, const std::string& key) {
+  if (bench.dialog || bench.asks_before_quitting) return true;
+  // A click that ends in this frame may be about to open a menu.
+  const bool may_open_menu = ImGui::IsAnyItemActive() && ImGui::IsMouseReleased(0);
+  const bool is_text = key.size() == 1 || key == "Space";
+  return is_text && (has_open_menu() || may_open_menu || !bench.exercises.list.empty());
+}
+
 void take_keys(Workbench& bench, const std::vector<std::string>& keys,
                std::span<const Keystroke> strokes) {
   const auto panel_takes = [&](std::span<const Keystroke> these) {
-    SidePanel* panel = bench.dialog || bench.help_shown ? nullptr : bench.open_panel();
+    const bool is_covered = bench.dialog || bench.help_shown || bench.asks_before_quitting;
+    SidePanel* panel = is_covered ? nullptr : bench.open_panel();
     return panel != nullptr && panel->take_keys(bench, these);
   };
   bool is_typing = ImGui::GetIO().WantTextInput || panel_takes(strokes);
@@ -50,7 +60,10 @@ void take_keys(Workbench& bench, const std::vector<std::string>& keys,
       ImGui::ClosePopupsExceptModals();
     } else if (bench.dialog && key == "Esc") {
       bench.dialog.reset();
-    } else if ((!bench.dialog && !is_typing) || key == bench.shortcut("quit").keys.front()) {
+    } else if (bench.asks_before_quitting && key == "Esc") {
+      bench.asks_before_quitting = false;
+    } else if ((!is_typing && !is_meant_for_popup(bench, key)) ||
+               key == bench.shortcut("quit").keys.front()) {
       press_key(bench, key);
       is_typing = is_typing || panel_takes({});
     }
@@ -88,9 +101,11 @@ void draw_interface(Workbench& bench, const std::vector<std::string>& keys,
   update_stepper(bench);
   bench.viewport.zoom_unit = theme().scale / bench.settings.text_scale;
   draw_layout(bench);
-  draw_sheet("help", bench.help_shown && !bench.dialog, px(980), [&] { draw_help_sheet(bench); });
-  draw_sheet("exercise-list", !bench.exercises.list.empty() && !bench.help_shown && !bench.dialog,
+  const bool has_question = bench.dialog || bench.asks_before_quitting;
+  draw_sheet("help", bench.help_shown && !has_question, px(980), [&] { draw_help_sheet(bench); });
+  draw_sheet("exercise-list", !bench.exercises.list.empty() && !bench.help_shown && !has_question,
              px(520), [&] { draw_exercise_list(bench); });
+  draw_sheet("quit", bench.asks_before_quitting, px(520), [&] { draw_quit_sheet(bench); });
   draw_sheet("dialog", bench.dialog.has_value(), px(620), [&] {
     const bool enter = had_dialog && std::ranges::count(keys, "Enter") > 0;
     if (const auto path = bench.dialog->draw(enter)) finish_dialog(bench, *path);

@@ -11,6 +11,7 @@ void draw_lesson_card(Workbench& bench);
 /// The ways in that a first start offers, until one is taken.
 void draw_welcome(Workbench& bench);
 void draw_help_sheet(Workbench& bench);
+void draw_quit_sheet(Workbench& bench);
 
 void draw_exercise_list(Workbench& bench);
 void draw_exercise_card(Workbench& bench);

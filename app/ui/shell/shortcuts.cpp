@@ -105,9 +105,7 @@ Table file_shortcuts() {
        dialog(Aim::ExportHandout)},
       {"previous-file", "Files", {"Left"}, "←", "Previous dropped image", step(-1)},
       {"next-file", "Files", {"Right"}, "→", "Next dropped image", step(1)},
-      {"quit", "Files", {"Ctrl+Q"}, "Quit", "Quit", [](Workbench& bench) {
-         bench.requests.quit = true;
-       }}};
+      {"quit", "Files", {"Ctrl+Q"}, "Quit", "Quit", ask_to_quit}};
 }
 
 void next_variant(Workbench& bench) {
@@ -136,7 +134,7 @@ Table kernel_shortcuts() {
                      filter.title,
                      filter.help,
                      [&filter](Workbench& bench) {
-                       choose_kernel(bench.scene.setup, "");
+                       leave_users_kernel(bench);
                        choose_filter(bench.scene.setup, filter.name);
                      },
                      [&filter](const Workbench& bench) {

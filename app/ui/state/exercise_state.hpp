@@ -27,7 +27,8 @@ struct Attempt {
   ExercisePtr exercise;
   std::string path;  ///< of the student's kernel
   Progress progress;
-  int hint = -1;  ///< the one on show
+  std::optional<std::string> earlier_text;  ///< what "Start over" last replaced
+  int hint = -1;                            ///< the one on show
   Latest<GradeRequest, Graded> grading;
   /// The latest. It stays while the next is on its way, so that the card does not blink.
   std::shared_ptr<const Graded> graded;

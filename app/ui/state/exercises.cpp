@@ -71,6 +71,7 @@ Attempt::Attempt(ExercisePtr exercise, std::string path, const std::function<voi
     : exercise(std::move(exercise)),
       path(std::move(path)),
       progress(users_coursework().progress(*this->exercise)),
+      earlier_text(users_coursework().earlier_text(*this->exercise)),
       grading(grade_in_background, wake, Priority::Low) {}
 
 void open_exercises(Workbench& bench) {
@@ -125,6 +126,30 @@ void update_exercise(Workbench& bench) {
   if (!attempt) return;
   if (!bench.editing.is_typing()) save_attempt(bench, *attempt);
   take_grade(bench, *attempt);
+}
+
+void start_over(Workbench& bench) {
+  Attempt& attempt = *bench.exercises.attempt;
+  try {
+    bench.editing.with_copy(bench.scene.setup, [&](WorkingCopy& copy) {
+      if (copy.text() == attempt.exercise->skeleton) return;
+      const auto file = users_coursework().keep_earlier_text(*attempt.exercise, copy.text());
+      bench.notices.inform("Your earlier text is kept in " + file.string());
+      attempt.earlier_text = copy.text();
+      copy.edit(attempt.exercise->skeleton);
+    });
+  } catch (const std::runtime_error& error) {
+    return bench.notices.complain(
+        std::string("Your text was left as it is, because no copy of it could be kept. ") +
+        error.what());
+  }
+  edit_kernel(bench);  // so that Ctrl+Z goes to the editor
+}
+
+void restore_earlier_text(Workbench& bench) {
+  bench.editing.with_copy(bench.scene.setup, [&](WorkingCopy& copy) {
+    copy.edit(*bench.exercises.attempt->earlier_text);
+  });
 }
 
 void show_next_hint(Workbench& bench) {

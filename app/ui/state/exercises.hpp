@@ -15,6 +15,10 @@ bool open_exercise_file(Workbench& bench, const std::string& path);
 /// Saves the text and has it graded, after each pause in typing. Ends an exercise whose kernel has
 /// left the scene.
 void update_exercise(Workbench& bench);
+/// Brings back the skeleton, but only once the text has been kept in a file. This and the next need
+/// a kernel in the editor.
+void start_over(Workbench& bench);
+void restore_earlier_text(Workbench& bench);
 /// There must be one left.
 void show_next_hint(Workbench& bench);
 /// In an exercise, "Save as" writes a copy to hand in, and the work goes on. False outside one.

@@ -164,6 +164,10 @@ void step_lesson(Workbench& bench, int by) {
   lecture.finished = by > 0 && lecture.at_end() && lecture.next_lesson() != nullptr;
   const int index = lecture.index + by;
   if (index < 0 || index >= std::ssize(lecture.lesson.steps)) return;
+  const Setup& setup = bench.scene.setup;
+  if (setup.has_kernel() && setup.kernel.path != lecture.step().scene.setup.kernel.path) {
+    remember_scene(bench);  // the user has opened a kernel during this step
+  }
   lecture.index = index;
   lecture.revealed = by < 0;
   show_scene(bench, lecture.step().scene);

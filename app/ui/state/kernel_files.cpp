@@ -62,6 +62,7 @@ void new_kernel(Workbench& bench) {
 }
 
 void start_kernel(Workbench& bench, const std::string& stem, const std::string& text) {
+  remember_scene(bench);
   bench.editing.start_draft(bench.scene.setup, stem, text);
   bench.scene.view.pass = bench.scene.view.branch = 0;
   show_editor(bench);
@@ -101,6 +102,23 @@ void write_choices(Workbench& bench, const Job& job) {
   CodeEditor& editor = bench.editing.current()->editor;
   editor.go_to(editor.model().line_at(editor.model().text().rfind("//@")) + 1, 0, 0.8F);
   show_editor(bench);
+}
+
+void ask_to_quit(Workbench& bench) {
+  bench.editing.retry_recovery();
+  bench.asks_before_quitting = bench.editing.kernel_at_risk() != nullptr;
+  bench.requests.quit = !bench.asks_before_quitting;
+  bench.dialog.reset();
+}
+
+void save_kernel_at_risk(Workbench& bench) {
+  const OpenKernel* at_risk = bench.editing.kernel_at_risk();
+  const std::list<OpenKernel>& kept = bench.editing.set_aside();
+  const auto place = std::ranges::find(kept, at_risk, [](const OpenKernel& each) { return &each; });
+  if (place != kept.end()) {
+    bench.editing.restore(bench.scene.setup, static_cast<int>(std::distance(kept.begin(), place)));
+  }
+  start_dialog(bench, FileDialog::Aim::SaveKernel);
 }
 
 void update_editing(Workbench& bench) {

@@ -23,4 +23,9 @@ void write_choices(Workbench& bench, const Job& job);
 /// Whenever keys or the panels may have changed the text or the scene.
 void update_editing(Workbench& bench);
 
+/// Quits, unless that would lose text. The window then asks what to do.
+void ask_to_quit(Workbench& bench);
+/// Puts `Editing::kernel_at_risk` into the editor, and asks where to save it.
+void save_kernel_at_risk(Workbench& bench);
+
 }  // namespace wg

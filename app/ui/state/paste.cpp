@@ -44,7 +44,6 @@ void open_clipboard(Workbench& bench) {
   } else if (text.size() > max_source_bytes) {
     bench.notices.complain("The clipboard's text is over 1 MiB, which is too long for a kernel.");
   } else if (text.find("__global__") != std::string::npos) {
-    remember_scene(bench);
     start_kernel(bench, "pasted", text);
   } else if (const std::vector<std::string> paths = pasted_paths(text); !paths.empty()) {
     open_paths(bench, paths);

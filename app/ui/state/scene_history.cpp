@@ -1,6 +1,7 @@
 #include "ui/state/scene_history.hpp"
 
 #include "platform/folders.hpp"
+#include "scene/fields.hpp"
 #include "ui/state/files.hpp"
 
 namespace wg {
@@ -46,6 +47,11 @@ void remember_scene(Workbench& bench) {
   if (!entries.empty() && entries.back().scene == entry.scene) entries.pop_back();
   if (entries.size() >= most_kept) entries.pop_front();
   entries.push_back(std::move(entry));
+}
+
+void leave_users_kernel(Workbench& bench) {
+  if (bench.scene.setup.has_kernel()) remember_scene(bench);
+  choose_kernel(bench.scene.setup, "");
 }
 
 void bring_back_scene(Workbench& bench, bool earlier) {

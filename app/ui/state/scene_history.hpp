@@ -24,6 +24,9 @@ struct SceneHistory {
 /// Before something replaces the scene.
 void remember_scene(Workbench& bench);
 
+/// Before a built-in kernel is chosen. The user's own kernel, if there is one, can be brought back.
+void leave_users_kernel(Workbench& bench);
+
 /// The scenes form a ring, with the last run's as the oldest, so going either way loses none.
 void bring_back_scene(Workbench& bench, bool earlier);
 

@@ -99,6 +99,7 @@ struct Workbench {
   bool presenting = false;
   bool controls_shown = true;
   bool help_shown = false;
+  bool asks_before_quitting = false;
   bool welcoming = false;
   std::optional<FileDialog> dialog;
   Viewport viewport;

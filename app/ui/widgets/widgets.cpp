@@ -1,5 +1,7 @@
 #include "ui/widgets/widgets.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 
 namespace wg {
@@ -166,9 +168,20 @@ bool text_field(const Row& row, std::string& value) {
   std::string typed = value;
   typed.resize(value.size() + room);
   const UsingFont code(Font::Mono);
+  const ImGuiID field = ImGui::GetID(id.c_str());
+  bool is_untouched = ImGui::GetStateStorage()->GetBool(field);
+  if (ImGui::IsWindowAppearing()) {
+    ImGui::SetKeyboardFocusHere();
+    is_untouched = true;
+  } else if (is_untouched && ImGui::IsMouseClicked(0)) {
+    // The first click selects all of the text, as it does in a field that had no focus.
+    if (ImGui::GetActiveID() == field) ImGui::ClearActiveID();
+    is_untouched = false;
+  }
   const bool entered =
       ImGui::InputText(id.c_str(), typed.data(), typed.size(),
                        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::GetStateStorage()->SetBool(field, is_untouched && !ImGui::IsItemEdited());
   finish_control(row.id, row.help);
   if (entered) value = typed.substr(0, typed.find('\0'));
   return entered;

@@ -74,7 +74,8 @@ bool slider(const Row& row, double& value, double min, double max);
 bool checkbox(const Row& row, bool& value);
 /// A value that a click edits; a guessed one is dim.
 bool value_button(const Row& row, const std::string& value, bool is_guessed);
-/// True once Enter has set `value` to what was typed.
+/// For a popup, whose keys it takes from the start. True once Enter has set `value` to what was
+/// typed.
 bool text_field(const Row& row, std::string& value);
 /// The index chosen in this frame, if any.
 std::optional<int> combo(const Row& row, const std::vector<std::string>& names, int current);
