@@ -17,7 +17,7 @@ namespace {
 
 /// The absolute path that the call names.
 fs::path path_named_by(const WatchedCall& meaning, const StoppedCall& call) {
-  const fs::path path =
+  fs::path path =
       meaning.path_argument < 0 ? "" : call.read_path(call.argument(meaning.path_argument));
   if (path.is_absolute()) return path;
   const int folder =

@@ -61,7 +61,7 @@ void ShownFiles::prepare(const fs::path& path, Use use) {
 /// The canonical path of what `path` in the scratch folder stands for. Empty if there is nothing.
 fs::path ShownFiles::original_of(const fs::path& path) const {
   std::error_code error;
-  const fs::path original = fs::canonical(shown_ / path.lexically_relative(scratch_), error);
+  fs::path original = fs::canonical(shown_ / path.lexically_relative(scratch_), error);
   return is_within(original, scratch_.parent_path()) ? fs::path() : original;
 }
 
