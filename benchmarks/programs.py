@@ -35,11 +35,11 @@ def main() -> None:
         caches = [f"{folder}/{number}" for number in range(ROUNDS)]
         show("From source, with an empty cache", [measure(program, c, 1)[0] for c in caches], "s")
         show("Cached", [measure(program, cache, 1)[0] for cache in caches], "s")
-        for flags in ([], ["--unchecked"]):
+        for name, flags in (("checked", list[str]()), ("unchecked", ["--unchecked"])):
             few = [measure(program, cache, 100, *flags) for cache in caches]
             many = [measure(program, cache, 10_000, *flags) for cache in caches]
-            name = "unchecked" if flags else "checked"
-            show(f"A launch, {name}", [(b[0] - a[0]) / 9_900 * 1e6 for a, b in zip(few, many)], "µs")
+            launch_us = [(b[0] - a[0]) / 9_900 * 1e6 for a, b in zip(few, many)]
+            show(f"A launch, {name}", launch_us, "µs")
             show(f"Memory after 100 launches, {name}", [each[1] for each in few], "MiB")
             show(f"Memory after 10,000 launches, {name}", [each[1] for each in many], "MiB")
 

@@ -94,7 +94,7 @@ bool is_error_stream_a_terminal() {
 }
 
 bool is_input_redirected() {
-  struct stat about {};
+  struct stat about{};
   return fstat(STDIN_FILENO, &about) == 0 && (S_ISREG(about.st_mode) || S_ISFIFO(about.st_mode));
 }
 

@@ -127,8 +127,7 @@ void Allocations::share_variable(Allocation& variable, Address on_host) {
         fmt::format("The `__managed__` variable `{}` could not be shared with the host.",
                     variable.region.name));
   }
-  if (!is_mapped_)
-    is_mapped_ = host_.map(host_visible_base, host_visible_bytes, 0, false);
+  if (!is_mapped_) is_mapped_ = host_.map(host_visible_base, host_visible_bytes, 0, false);
   memory_.add_alias(on_host, variable);
   records_[variable.serial] = {.allocation = &variable, .host_address = on_host, .may_stay = true};
 }
