@@ -121,10 +121,12 @@ class FrontEnd {
             fmt::format("--cuda-feature={}", ptx_feature), "-include", "warpglass/prelude.h"});
     // With this, CUB makes its kernels for one card only.
     flags.push_back(fmt::format("-D__CUDA_ARCH_LIST__={}0", gpu_name(workshop_).substr(3)));
-    // This makes the names of a file's static kernels differ from those of other files.
-    if (options_.is_relocatable)
-      append(flags, {"-fgpu-rdc", "-cuid=" + hash_of(source_.string() + options_.output.string())});
-    if (options_.is_relocatable) flags.emplace_back("-D__CUDACC_RDC__");
+    if (options_.is_relocatable) {
+      // This makes the names of a file's static kernels differ from those of other files. It is
+      // given twice because clang 19 passes the plain flag to only one half.
+      const std::string unit = "-cuid=" + hash_of(source_.string() + options_.output.string());
+      append(flags, {"-fgpu-rdc", unit, "-Xclang", unit, "-D__CUDACC_RDC__"});
+    }
     if (options_.has_fast_functions) {
       flags.emplace_back("-fgpu-approx-transcendentals");
       for (const char* name : {"expf", "exp10f", "log10f", "powf", "tanf"}) {
