@@ -231,7 +231,7 @@ std::vector<Subject> subjects_of(const Program& program, const std::vector<Launc
   std::vector<Subject> subjects;
   for (int pass = 0; pass < std::ssize(launches); ++pass) {
     const ptx::KernelTraits& traits = *launches[pass].traits;
-    const auto note = [&](const Parameter& parameter, const Variable* variable, ptx::Use use,
+    const auto note = [&](const Parameter& parameter, const Variable* variable, const ptx::Use& use,
                           Role role, const NumberUse& number_use) {
       auto found = std::ranges::find(subjects, parameter.name,
                                      [](const Subject& each) { return each.parameter.name; });

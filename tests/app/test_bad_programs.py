@@ -66,13 +66,16 @@ def wait_until(condition):
 
 
 @pytest.mark.parametrize("command", ["check", "run"])
-def test_ctrl_c_leaves_no_process_and_no_file(command, tmp_path):
+def test_ctrl_c_leaves_no_process_and_no_file(command, tmp_path, request):
     temporary = tmp_path / "temporary"
     temporary.mkdir()
     marker = f"marker-{os.getpid()}-{command}"
     process = subprocess.Popen([PROGRAM, command, PATH, "--", "kernel-loop", marker],
                                env={**os.environ, "TMPDIR": str(temporary)}, process_group=0,
-                               stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                               stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+                               # Tests that run in the background inherit an ignored Ctrl+C.
+                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    request.addfinalizer(process.kill)
 
     def is_running():
         return any("libwarpglass_runtime" in Path(f"/proc/{number}/maps").read_text()

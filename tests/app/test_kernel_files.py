@@ -171,7 +171,8 @@ def test_check_reports_compile_and_launch_faults_and_takes_a_filter(run, darken,
     run("check", "darken.cu", "--expect", "original", "--set", "arg by: 0", "--size", "40x9")
     run("check", "--filter", "average", "--variant", "shared", "--size", "76x62")
     (tmp_path / "darken.cu").write_text(PROGRAM.replace("return;", "return"))
-    fault = json.loads(run("check", "darken.cu", "--json", code=1).stdout)["faults"][0]
+    done = run("check", "darken.cu", "--kernel", "darken", "--json", code=1)
+    fault = json.loads(done.stdout)["faults"][0]
     assert (fault["kind"], fault["file"], fault["line"]) == ("compile", "darken.cu", 9)
 
 

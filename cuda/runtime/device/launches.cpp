@@ -134,6 +134,7 @@ class ProgramLaunch {
     const auto with_launch = [&](Finding& finding) {
       finding.pass = static_cast<int>(std::min<std::int64_t>(number_, INT32_MAX));
       finding.launch_line = site_.line;
+      if (finding.other_line == 0) finding.other_line = site_.line;
       finding.message +=
           fmt::format(" This is launch {}, on {}.", number_ + 1, line_name(site_, finding.file));
       return std::move(finding);
