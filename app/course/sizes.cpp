@@ -20,7 +20,8 @@ bool is_told(const Job& job, std::string_view words) {
 std::vector<Finding> faults_at_size_of(const JobPtr& other, const Job& job,
                                        const ExpectationOf& expected, const std::stop_token& stop) {
   std::vector<Finding> faults;
-  check_job(other, expected(*other, stop), [&](Checked latest) { faults = latest.faults; }, {stop});
+  check_job(other, expected(*other, stop), [&](const Checked& latest) { faults = latest.faults; },
+            {stop});
   // A result whose size is stated need not be filled from less data.
   if (other->plan.result_buffer().count() == job.plan.result_buffer().count()) {
     std::erase_if(faults, [](const Finding& each) { return each.kind == FindingKind::Unwritten; });

@@ -50,7 +50,7 @@ ptx::Use use_of_buffer(const Plan& plan, int buffer) {
   for (int pass = 0; pass < plan.passes(); ++pass) {
     const Launch& launch = plan.launches[pass];
     const auto traits = ptx::traits_of(plan.programs.at(launch.program), plan.signature(pass));
-    const auto add = [&](ptx::Use use) {
+    const auto add = [&](const ptx::Use& use) {
       all = {all.loads || use.loads, all.stores || use.stores, all.atomics || use.atomics};
     };
     for (std::size_t i = 0; i < launch.arguments.size(); ++i) {

@@ -8,6 +8,7 @@ include(${root}/cmake/compiler.cmake)
 include(${root}/third_party/images.cmake)
 
 add_library(platform STATIC ${root}/cuda/platform/file_error.cpp ${root}/cuda/platform/files.cpp
+            ${root}/cuda/platform/mapping.cpp
             ${root}/cuda/platform/system.cpp)
 target_include_directories(platform PUBLIC ${root}/cuda)
 
@@ -41,6 +42,6 @@ endfunction()
 set(errors compile/kernel_error.cpp compile/source_file.cpp)
 kernel_fuzzer(blanker compile/text/*.cpp compile/instances.cpp ${errors})
 kernel_fuzzer(directives planning/directives.cpp planning/expression.cpp planning/line_values.cpp
-              core/element.cpp ${errors})
+              core/element.cpp compile/text/saved_text.cpp compile/text/lexeme.cpp ${errors})
 kernel_fuzzer(ptx ptx/*.cpp emulator/*.cpp emulator/*/*.cpp core/contents.cpp core/element.cpp)
 target_compile_options(fuzz_ptx PRIVATE -fwrapv -ffp-contract=off -fno-strict-aliasing)
