@@ -15,11 +15,11 @@ warpglass_embed(wg_measure recording_files "" ${assets}/recorded.json)
 
 warpglass_library(session wg_measure)
 
-warpglass_library(display wg_session glad imgui_all)
+warpglass_library(display wg_session glad imgui)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 warpglass_embed(wg_display shader_files "" ${shaders})
 
-warpglass_library(ui/widgets wg_course imgui_all)
+warpglass_library(ui/widgets wg_course imgui)
 warpglass_embed(wg_ui_widgets font_files "" ${WARPGLASS_FONTS})
 warpglass_library(ui/editor wg_ui_widgets)
 warpglass_library(ui/state wg_ui_editor wg_session)

@@ -8,13 +8,17 @@ install(FILES third_party/NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/third_p
 install(DIRECTORY docs TYPE DOC)
 
 # The licences of what is built into the program, from the packages that supplied it.
-foreach(package fonts-inter fonts-jetbrains-mono libimgui-dev libcli11-dev nlohmann-json3-dev
+foreach(package fonts-inter fonts-jetbrains-mono libcli11-dev nlohmann-json3-dev
                 libstb-dev python3-glad libcereal-dev libfmt-dev)
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright licence)
     install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package})
   endif()
 endforeach()
+
+install(FILES ${imgui_home}/imgui/LICENSE.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences
+        RENAME dear-imgui)
+install(FILES ${imgui_home}/implot/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME implot)
 
 include(${CMAKE_CURRENT_LIST_DIR}/install_nvrtc.cmake)
 

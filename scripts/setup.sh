@@ -7,8 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034
 {
   build_packages=(
-    g++ cmake ninja-build pkgconf python3-glad
-    libimgui-dev libglfw3-dev libgl-dev libgl1-mesa-dri libglx-mesa0
+    g++ cmake ninja-build pkgconf python3-glad python3-pip ca-certificates
+    libglfw3-dev libgl-dev libgl1-mesa-dri libglx-mesa0
     libfmt-dev libseccomp-dev libcereal-dev libxxhash-dev libboost-dev libcli11-dev nlohmann-json3-dev
     libstb-dev libpng-dev zlib1g-dev libjpeg-dev libwebp-dev libtiff-dev libgif-dev libheif-dev
     fonts-inter fonts-jetbrains-mono fonts-dejavu-core fonts-droid-fallback
@@ -68,7 +68,6 @@ fetch_missing_nvrtc() {
   # A folder that the user named is for CMake to complain of.
   [[ -n ${WARPGLASS_CUDA_HOME:-} || ${places[*]} == *WARPGLASS_CUDA_HOME* ]] && return
   echo "There is no CUDA Toolkit 12.1 or newer." >&2
-  python3 -m pip --version >/dev/null 2>&1 || install_missing python3-pip ca-certificates || true
   "$root/scripts/fetch-cuda"
 }
 

@@ -143,6 +143,10 @@ void apply_scene_flags(const SceneFlags& flags, Arguments& arguments) {
     scene.a->kernel.path = kernels.front();
     if (!flags.values.contains("panel")) scene.view.panel = Panel::Compare;
   }
+  if (arguments.command == Command::Window && kernels.size() == 1 &&
+      scene.view.panel == Panel::None && !flags.values.contains("panel")) {
+    scene.view.panel = Panel::Source;
+  }
   warn_of_idle_flags(flags, arguments);
   if (arguments.command == Command::Window && flags.files.empty() && flags.values.empty()) {
     scene = opening_scene();

@@ -14,8 +14,6 @@ class Compositor {
   /// Ends Dear ImGui's frame. False where it looks just like the one before. Either way, the
   /// picture is what `Window::capture` then reads.
   bool paint(const Canvas& canvas, ImGuiBackend& panels, Extent window_size);
-  /// For a change that neither the canvas nor the triangles show, such as a new font atlas.
-  void repaint_all() { dirty_tiles_ = {}; }
   /// Copies the picture to the window, and shows it.
   void present(Window& window);
   /// The window may have new buffers, which OpenGL can take a frame or two to notice.

@@ -25,7 +25,9 @@ std::uint64_t mixed(std::uint64_t hash, ImVec2 pair) {
 void hash_triangles(const ImDrawList& list, const ImDrawCmd& command, ImVec2 scale, Extent window,
                     std::vector<std::uint64_t>& tiles) {
   const ImVec4 clip = command.ClipRect;
-  const std::uint64_t seed = mixed(mixed(1, {clip.x, clip.y}), {clip.z, clip.w});
+  const ImTextureData* texture = command.TexRef._TexData;
+  const std::uint64_t seed = mixed(
+      mixed(texture != nullptr ? texture->UniqueID + 1 : 0, {clip.x, clip.y}), {clip.z, clip.w});
   const int columns = divide_up(window.width, tile_side);
   const auto tile = [](float place, int pixels) {
     return static_cast<int>(std::clamp(place, 0.0F, static_cast<float>(pixels - 1))) / tile_side;

@@ -5,6 +5,7 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
+#include <implot.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,8 +17,14 @@ namespace wg {
 ImGuiBackend::ImGuiBackend(const Window& window) : window_(window) {
   IMGUI_CHECKVERSION();
   ImGui::CreateContext();
-  ImGui::GetIO().IniFilename = nullptr;
-  ImGui::GetIO().LogFilename = nullptr;
+  ImPlot::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = io.LogFilename = nullptr;
+  io.ConfigFlags |= ImGuiConfigFlags_DockingEnable;
+  io.ConfigWindowsMoveFromTitleBarOnly = true;
+  // Ctrl+Tab would offer Dear ImGui's own list of windows.
+  ImGuiContext& context = *ImGui::GetCurrentContext();
+  context.ConfigNavWindowingKeyNext = context.ConfigNavWindowingKeyPrev = 0;
   ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
   if (!ImGui_ImplOpenGL3_Init("#version 330 core")) throw DisplayError("Dear ImGui did not start.");
 }
@@ -25,17 +32,11 @@ ImGuiBackend::ImGuiBackend(const Window& window) : window_(window) {
 ImGuiBackend::~ImGuiBackend() {
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplGlfw_Shutdown();
+  ImPlot::DestroyContext();
   ImGui::DestroyContext();
 }
 
-void ImGuiBackend::begin_frame([[maybe_unused]] bool fonts_changed) {
-#if IMGUI_VERSION_NUM < 19200  // later versions keep their font texture up to date themselves
-  if (fonts_changed && started_) {
-    ImGui_ImplOpenGL3_DestroyFontsTexture();
-    WG_GL(ImGui_ImplOpenGL3_CreateFontsTexture());
-  }
-#endif
-  started_ = true;
+void ImGuiBackend::begin_frame() {
   WG_GL(ImGui_ImplOpenGL3_NewFrame());
   ImGui_ImplGlfw_NewFrame();
   ImGuiIO& io = ImGui::GetIO();
@@ -50,11 +51,7 @@ void ImGuiBackend::begin_frame([[maybe_unused]] bool fonts_changed) {
 }
 
 bool ImGuiBackend::has_queued_input() {
-#if IMGUI_VERSION_NUM < 18700  // earlier versions have no queue
-  return false;
-#else
   return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
-#endif
 }
 
 const ImDrawData& ImGuiBackend::end_frame() {

@@ -12,7 +12,7 @@ class ImGuiBackend {
   ImGuiBackend(const ImGuiBackend&) = delete;
   ~ImGuiBackend();
 
-  void begin_frame(bool fonts_changed);
+  void begin_frame();
   const ImDrawData& end_frame();
   /// Draws that frame within `part` of the bound framebuffer, once.
   void draw(const WindowArea& part);
@@ -21,7 +21,6 @@ class ImGuiBackend {
 
  private:
   const Window& window_;
-  bool started_ = false;
 };
 
 }  // namespace wg

@@ -44,25 +44,18 @@ char shortcut_by_place(int key, int mods) {
 
 /// Keys that type a letter come through the character callback, which knows the layout.
 std::string key_name(int key, int scancode, int mods) {
-  const std::map<int, const char*> names{{GLFW_KEY_PAGE_UP, "PageUp"},
-                                         {GLFW_KEY_PAGE_DOWN, "PageDown"},
-                                         {GLFW_KEY_LEFT, "Left"},
-                                         {GLFW_KEY_RIGHT, "Right"},
-                                         {GLFW_KEY_UP, "Up"},
-                                         {GLFW_KEY_DOWN, "Down"},
-                                         {GLFW_KEY_ESCAPE, "Esc"},
-                                         {GLFW_KEY_ENTER, "Enter"},
-                                         {GLFW_KEY_KP_ENTER, "Enter"},
-                                         {GLFW_KEY_SPACE, "Space"},
-                                         {GLFW_KEY_F1, "F1"},
-                                         {GLFW_KEY_F5, "F5"},
-                                         {GLFW_KEY_F12, "F12"},
-                                         {GLFW_KEY_HOME, "Home"},
-                                         {GLFW_KEY_END, "End"},
-                                         {GLFW_KEY_TAB, "Tab"},
-                                         {GLFW_KEY_BACKSPACE, "Backspace"},
-                                         {GLFW_KEY_DELETE, "Delete"},
-                                         {GLFW_KEY_INSERT, "Insert"}};
+  const std::map<int, const char*> names{
+      {GLFW_KEY_PAGE_UP, "PageUp"}, {GLFW_KEY_PAGE_DOWN, "PageDown"},
+      {GLFW_KEY_LEFT, "Left"},      {GLFW_KEY_RIGHT, "Right"},
+      {GLFW_KEY_UP, "Up"},          {GLFW_KEY_DOWN, "Down"},
+      {GLFW_KEY_ESCAPE, "Esc"},     {GLFW_KEY_ENTER, "Enter"},
+      {GLFW_KEY_KP_ENTER, "Enter"}, {GLFW_KEY_SPACE, "Space"},
+      {GLFW_KEY_F1, "F1"},          {GLFW_KEY_F2, "F2"},
+      {GLFW_KEY_F3, "F3"},          {GLFW_KEY_F4, "F4"},
+      {GLFW_KEY_F5, "F5"},          {GLFW_KEY_F12, "F12"},
+      {GLFW_KEY_HOME, "Home"},      {GLFW_KEY_END, "End"},
+      {GLFW_KEY_TAB, "Tab"},        {GLFW_KEY_BACKSPACE, "Backspace"},
+      {GLFW_KEY_DELETE, "Delete"},  {GLFW_KEY_INSERT, "Insert"}};
   if (const auto found = names.find(key); found != names.end()) return found->second;
   const char* letter = (mods & GLFW_MOD_CONTROL) != 0 ? glfwGetKeyName(key, scancode) : nullptr;
   if (letter == nullptr) return {};

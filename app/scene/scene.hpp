@@ -32,6 +32,7 @@ enum class Panel {
 };
 enum class Timing { Full, Brief, Off };
 enum class PanelSize { Normal, Wide, Full };
+enum class WindowLayout { Explore, Debug, Tune };
 enum class SourcePage { Kernel, Host, Ptx };
 
 inline constexpr std::array pattern_names{"gradient", "showcase", "noise"};
@@ -81,9 +82,10 @@ struct View {
   int pass = 0;    ///< the launch that overlays show, from 1; 0 is the last
   int branch = 0;  ///< likewise, the branch of the divergence overlay
   std::optional<Point> pixel;
-  Panel panel = Panel::None;
+  Panel panel = Panel::None;  ///< the one in front
   Timing timing = Timing::Full;
   PanelSize panel_size = PanelSize::Normal;
+  WindowLayout layout = WindowLayout::Explore;
   bool array = false;  ///< the strip that shows the picture as it lies in memory
   SourcePage page = SourcePage::Kernel;
   std::optional<Point> lines;  ///< the first and the last to mark in the Source panel

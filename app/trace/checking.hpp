@@ -17,7 +17,7 @@ struct DamageKind {
 inline constexpr std::array<DamageKind, 4> damage_kinds{
     {{Damage::Unwritten, "unwritten", palette::purple},
      {Damage::Overwritten, "overwritten", palette::yellow},
-     {Damage::Raced, "from raced or unset memory", palette::green},
+     {Damage::Raced, "from raced or unset memory", palette::crimson},
      {Damage::Wrong, "not as expected", palette::vermilion}}};
 
 /// Elements of each of `damage_kinds`.

@@ -33,12 +33,12 @@ class Application {
     if (!problem.empty()) bench_.notices.inform(problem);
     for (const std::string& warning : options.warnings) bench_.notices.inform(warning);
     bench_.scene = options.scene;
-    bench_.playlist = options.images;
+    bench_.files.playlist = options.images;
     bench_.lecture = options.lecture;
-    bench_.presenting = options.present;
-    bench_.controls_shown = !options.present;
-    bench_.welcoming = options.is_bare && !options.exercise && !bench_.settings.welcomed &&
-                       !options.present && options_.screenshot.empty();
+    bench_.mode.presenting = options.present;
+    bench_.mode.controls_shown = !options.present;
+    bench_.mode.welcoming = options.is_bare && !options.exercise && !bench_.settings.welcomed &&
+                            !options.present && options_.screenshot.empty();
     bench_.exercises.wake = Window::wake;
     if (options.exercise) {
       start_exercise(bench_, options.exercise);
@@ -59,7 +59,7 @@ class Application {
       if (!events.dropped.empty()) open_paths(bench_, events.dropped);
       if (window_.take_close_request()) {
         ask_to_quit(bench_);
-        if (bench_.asks_before_quitting) window_.restore();
+        if (bench_.sheets.asks_before_quitting) window_.restore();
         pacing_.ask_for_frames();
       }
       if (window_.minimised()) {
@@ -112,16 +112,15 @@ class Application {
 
   bool is_measuring() const {
     const std::optional<Times>& times = bench_.results().times;
-    return times && !times->is_steady && !bench_.paused;
+    return times && !times->is_steady && !bench_.mode.paused;
   }
 
   Pacing::Activity activity() const {
-    if (bench_.playback.playing || stepper_is_playing(bench_) || theme_.fonts.stale() ||
-        ImGui::IsAnyMouseDown()) {
+    if (bench_.playback.playing || stepper_is_playing(bench_) || ImGui::IsAnyMouseDown()) {
       return Pacing::Activity::Moving;
     }
     const Results& results = bench_.results();
-    const bool waiting = !results.settled || bench_.dialog || bench_.notices.saving() ||
+    const bool waiting = !results.settled || bench_.sheets.dialog || bench_.notices.saving() ||
                          !bench_.notices.shown().empty() || !options_.screenshot.empty();
     return is_measuring() || waiting ? Pacing::Activity::Ticking : Pacing::Activity::Still;
   }
@@ -129,18 +128,15 @@ class Application {
   void draw_frame(const WindowEvents& events) {
     const auto start = Clock::now();
     const Extent size = window_.framebuffer_size();
-    const PaneHeights heights = bench_.heights;
     const int revision = screen_.revision();
     const std::pair was{bench_.results().settled, is_measuring()};
     const float density = window_.density();
-    const float scale = interface_scale(
+    prepare_theme(
         bench_, window_.ui_scale(),
         {static_cast<float>(size.width) / density, static_cast<float>(size.height) / density});
     bench_.viewport.density = density;
-    const bool fonts_changed = theme_.prepare(scale, density, bench_.settings.light);
-    if (fonts_changed) compositor_.repaint_all();
-    imgui_.begin_frame(fonts_changed);
-    draw_interface(bench_, events.keys, events.strokes);
+    imgui_.begin_frame();
+    draw_interface(bench_, parts_, events.keys, events.strokes);
 
     const auto before_pipeline = Clock::now();
     const Job* laid_out_for = bench_.results().job();
@@ -148,8 +144,9 @@ class Application {
     session_.update(bench_.scene, requested_results(bench_));
     const double pipeline_ms = ms_since(before_pipeline);
     const Job* job = bench_.results().job();
-    // The panels placed a picture of another size: this frame would jump, so the next is shown.
-    const bool misplaced = job != nullptr && job->layout.size != old_size;
+    // The panels are on the move, or placed a picture of another size: this frame would jump.
+    const bool misplaced =
+        (job != nullptr && job->layout.size != old_size) || parts_.is_rearranging();
 
     const auto before_canvas = Clock::now();
     canvas_.update(canvas_state_of(bench_));
@@ -164,7 +161,7 @@ class Application {
     }
     if (events.any) pacing_.note_input();
     bench_.display.has_queued_input = ImGuiBackend::has_queued_input();
-    if (events.any || bench_.display.has_queued_input || misplaced || heights != bench_.heights ||
+    if (events.any || bench_.display.has_queued_input || misplaced || theme_.has_moved ||
         screen_.revision() != revision ||
         was != std::pair{bench_.results().settled, is_measuring()}) {
       pacing_.ask_for_frames();
@@ -175,7 +172,7 @@ class Application {
     carry_out_requests();
     const bool presents = !misplaced && std::exchange(owes_picture_, false);
     if (presents) compositor_.present(window_);
-    write_status();
+    if (!parts_.is_rearranging()) write_status();
     if (!presents) Pacing::wait_as_for_a_swap(start);
   }
 
@@ -189,7 +186,7 @@ class Application {
     if (job != nullptr && !job->picture->request().image.empty())
       title += " - " + job->picture->name();
     window_.set_title(title);
-    window_.set_full_screen(bench_.presenting);
+    window_.set_full_screen(bench_.mode.presenting);
     const PixelBuffer* buffer = screen_.buffer(Layer::Result);
     if (buffer == nullptr || !bench_.viewport.shows_values()) return;
     const RequestedResults seen = requested_results(bench_);
@@ -204,7 +201,7 @@ class Application {
   void tell_of_problems() {
     Notices& notices = bench_.notices;
     report_session_problems(bench_);
-    remark_on_picture(bench_);
+    remark_on_picture(bench_, remarked_on_);
     const Results& results = bench_.results();
     if (!results.why_no_gpu.empty() && !session_.machine()->card() &&
         !std::exchange(told_of_no_gpu_, true)) {
@@ -273,10 +270,10 @@ class Application {
     require_shown(*results.wanted);
     if (results.held_back && !results.held_back->failure.empty())
       throw std::runtime_error(results.held_back->failure);
-    if (bench_.missing || bench_.missing_a) {
+    if (bench_.files.missing || bench_.files.missing_a) {
       throw std::runtime_error("the screenshot does not show the scene's own picture");
     }
-    const std::string& image = bench_.playlist.empty() ? "" : bench_.playlist.front();
+    const std::string& image = bench_.files.playlist.empty() ? "" : bench_.files.playlist.front();
     if (!image.empty() && bench_.scene.setup.source.image != image) {
       throw std::runtime_error("the screenshot does not show " + image);
     }
@@ -303,10 +300,12 @@ class Application {
   Session session_{screen_, GlScreen::limits(), open_machine_device, Window::wake};
   Editing editing_{visibility_ == Window::Visibility::Hidden ? "" : state_folder() / "recovery",
                    Window::wake};
-  Workbench bench_{session_, editing_, make_side_panels(), make_shortcuts()};
+  Workbench bench_{session_, editing_, PanelSet(panel_kinds()), make_shortcuts()};
+  WindowParts parts_;
 
   Pacing pacing_;
   Settings saved_settings_;
+  std::weak_ptr<const Picture> remarked_on_;
   Clock::time_point waiting_since_ = Clock::now();
   Clock::time_point last_release_ = Clock::now();
   bool has_worked_ = false;

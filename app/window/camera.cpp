@@ -17,9 +17,10 @@ std::optional<Box> pane_box(const char* id) {
 
 /// How far the panel, or any list in it, would have to scroll.
 float hidden_height() {
+  const Box panel = pane_box("drawer").value_or(Box{});
   float hidden = 0;
   for (const ImGuiWindow* each : ImGui::GetCurrentContext()->Windows) {
-    if (each->Active && std::string_view(each->RootWindow->Name) == "drawer") {
+    if (each->Active && ImRect(panel.min(), panel.max()).Contains(each->RootWindow->Rect())) {
       hidden = std::max(hidden, each->ScrollMax.y);
     }
   }
@@ -66,14 +67,16 @@ Camera::Camera(Window& window, Workbench& bench, std::function<bool()> draw_fram
       draw_frame_(std::move(draw_frame)),
       frame_(frame),
       patience_ms_(patience_ms),
-      had_controls_(bench.controls_shown) {
+      had_controls_(bench.mode.controls_shown) {
   window_.draw_offscreen(frame_);
-  bench_.controls_shown = false;
+  bench_.mode.controls_shown = false;
+  bench_.mode.is_photographed = true;
 }
 
 Camera::~Camera() {
   window_.draw_onscreen();
-  bench_.controls_shown = had_controls_;
+  bench_.mode.controls_shown = had_controls_;
+  bench_.mode.is_photographed = false;
 }
 
 bool Camera::wait_for_results() {
@@ -84,7 +87,7 @@ bool Camera::wait_for_results() {
   for (int frames = 1;; ++frames) {
     const bool at_rest = draw_frame_() && frames >= least_frames;
     if (at_rest && results.settled) return true;
-    if (!results.has_picture && !bench_.paused) waiting_since = Clock::now();
+    if (!results.has_picture && !bench_.mode.paused) waiting_since = Clock::now();
     if (frames >= least_frames && ms_since(waiting_since) > patience_ms_) return false;
     if (at_rest) std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }

@@ -73,6 +73,7 @@ def test_a_handout_holds_its_pictures_and_keeps_text_as_text(run, screen, tmp_pa
 def test_the_window_exports_a_handout_and_saves_its_parts(start, tmp_path):
     write_lesson(tmp_path)
     app = start("week.json", "--step", 2)
+    app.key("u")  # a picture of the panel gives it the controls' room
     before = app.settle()
     for chord, name in (("Ctrl+p", "picture.png"), ("Ctrl+Shift+p", "panel.png"),
                         ("Ctrl+h", "week.html")):

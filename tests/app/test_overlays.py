@@ -5,7 +5,7 @@ from PIL import Image
 
 ORANGE, PURPLE = (230, 159, 0), (204, 121, 167)
 IDLE = (255, 205, 230), (240, 100, 170), (140, 40, 100)
-BLUE, VERMILION, GRAY = (0, 114, 178), (213, 94, 0), (72, 76, 86)
+BLUE, GRAY = (0, 114, 178), (72, 76, 86)
 
 
 def open_black(start, *args, size=(76, 62)):
@@ -71,7 +71,7 @@ def test_memory_tells_rows_from_columns(start):
     assert is_colour(shown_after(app, "m", 64, 64), BLUE).all()
     app.click("block:1x256")
     app.settle(lambda status: "1x256" in status["shown"])
-    assert is_colour(app.picture(64, 64), VERMILION).all()
+    assert is_colour(app.picture(64, 64), ORANGE).all()
     app.shows("32.0 on average; the ideal is 4.0")
 
 

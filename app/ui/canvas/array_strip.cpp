@@ -25,7 +25,7 @@ std::optional<ArrayStretch> stretch_on_show(const Workbench& bench) {
   const Job& job = *bench.results().job();
   const Extent size = job.picture->size();
   if (job.picture->request().is_blank() || job.layout.size != size) return {};
-  const Point pixel = bench.scene.view.pixel.value_or(bench.hovered.value_or(Point{}));
+  const Point pixel = bench.scene.view.pixel.value_or(bench.viewport.hovered.value_or(Point{}));
   const std::int64_t chosen = std::int64_t{clamp_index(pixel.y, size.height)} * size.width +
                               clamp_index(pixel.x, size.width);
   const auto fitting = static_cast<std::int64_t>((bench.viewport.box.width() - px(24)) / px(72));

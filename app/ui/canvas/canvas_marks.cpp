@@ -135,8 +135,8 @@ void draw_canvas_marks(const Workbench& bench) {
   draw_step_marks(bench);
   if (view.array) draw_array_marks(bench);
   if (results.inspection && results.inspection->pixel != no_pixel &&
-      (bench.hovered || view.pixel || view.panel == Panel::Inspect)) {
-    if (results.inspection->trace && view.panel != Panel::Step)
+      (bench.viewport.hovered || view.pixel || bench.shows(Panel::Inspect))) {
+    if (results.inspection->trace && !bench.shows(Panel::Step))
       draw_inspection_marks(bench, *results.inspection);
     const Point pixel = results.inspection->pixel;
     Box box = viewport.cover(pixel, pixel);

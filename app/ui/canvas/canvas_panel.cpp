@@ -16,10 +16,11 @@ void take_mouse(Workbench& bench, Extent span) {
   const bool hovered = ImGui::IsItemHovered();
   const bool on_wipe =
       bench.shows_wipe() && std::abs(io.MousePos.x - box.at(view.wipe, 0).x) < px(10);
-  if (ImGui::IsItemActivated()) bench.dragging_wipe = on_wipe;
+  bool& drags_wipe = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("wipe"));
+  if (ImGui::IsItemActivated()) drags_wipe = on_wipe;
   if (hovered && on_wipe) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
 
-  if (ImGui::IsItemActive() && bench.dragging_wipe) {
+  if (ImGui::IsItemActive() && drags_wipe) {
     view.wipe = std::clamp((io.MousePos.x - box.left) / box.width(), 0.0F, 1.0F);
   } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(0)) {
     viewport.left -= io.MouseDelta.x / viewport.zoom;
@@ -30,11 +31,12 @@ void take_mouse(Workbench& bench, Extent span) {
   }
 
   if (!hovered || !span.contains(viewport.pixel_at(io.MousePos))) return;
-  bench.hovered = viewport.pixel_at(io.MousePos);
+  bench.viewport.hovered = viewport.pixel_at(io.MousePos);
   const bool stayed = io.MouseDragMaxDistanceSqr[0] < io.MouseDragThreshold * io.MouseDragThreshold;
-  if (!ImGui::IsItemDeactivated() || !stayed || bench.dragging_wipe) return;
-  view.pixel = view.pixel == bench.hovered ? std::nullopt : bench.hovered;
-  if (view.pixel && view.panel == Panel::None) view.panel = Panel::Inspect;
+  if (!ImGui::IsItemDeactivated() || !stayed || drags_wipe) return;
+  view.pixel = view.pixel == bench.viewport.hovered ? std::nullopt : bench.viewport.hovered;
+  if (view.pixel && view.panel == Panel::None && view.layout == WindowLayout::Explore)
+    view.panel = Panel::Inspect;
 }
 
 void draw_wipe(const Workbench& bench) {
@@ -64,12 +66,12 @@ void draw_canvas(Workbench& bench, const Box& box, const Box& room) {
                       ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
   bench.viewport.box = box;
-  bench.hovered.reset();
+  bench.viewport.hovered.reset();
   const Job* job = bench.results().job();
   if (job == nullptr || box.width() < 1 || box.height() < 1) return;
 
   const View& view = bench.scene.view;
-  const bool frames_block = stepper_fills_window(view);
+  const bool frames_block = stepper_fills_window(bench);
   const Extent span = view.grid ? span_of(*job) : job->layout.size;
   const bool is_plot = job->layout.drawing == Drawing::Plot;
   // A plot's figures stand to its left and below it.

@@ -86,7 +86,7 @@ void draw_memory_legend(const Workbench& bench) {
 void draw_sm_legend(const Workbench& bench) {
   legend_title("SM");
   const SmMap* map = bench.results().sm_map.get();
-  if (map == nullptr) return legend_phrase(bench.paused ? "Paused." : "Measuring…");
+  if (map == nullptr) return legend_phrase(bench.mode.paused ? "Paused." : "Measuring…");
   if (!map->failure.empty()) return legend_phrase(map->failure);
   for (int i = 0; i < std::ssize(palette::sms); ++i) swatch(palette::sms.at(i), std::to_string(i));
   legend_phrase("and so on, repeating, over " + std::to_string(map->sms) +

@@ -47,11 +47,11 @@ void draw_faults(Workbench& bench, const Checked& checked) {
   }
   const std::size_t count = checked.faults.size();
   legend_title(std::to_string(count) + (count == 1 ? " fault" : " faults"), colours().fault);
-  if (bench.scene.view.panel != Panel::Mistakes) {
+  if (!bench.shows(Panel::Mistakes)) {
     const Finding& first = checked.faults.front();
     if (next_button("show-faults", kind_name(first.kind) + ", line " + std::to_string(first.line),
                     first.message + "  (E)")) {
-      bench.scene.view.panel = Panel::Mistakes;
+      bench.show_panel(Panel::Mistakes);
     }
   }
   for (std::size_t i = 0; i < checked.damage.size(); ++i) {

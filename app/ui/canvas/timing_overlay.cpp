@@ -2,6 +2,7 @@
 #include "ui/canvas/canvas.hpp"
 #include "ui/panels/estimate_view.hpp"
 #include "ui/widgets/charts.hpp"
+#include "ui/widgets/plots.hpp"
 
 namespace wg {
 namespace {
@@ -101,7 +102,7 @@ void draw_live_time(const Workbench& bench, const Times& times) {
   draw_headline(on_gpu ? "Kernel" : "CPU loop", times.kernel, colours().text,
                 on_gpu ? "Between two CUDA events"
                        : "The filter's own loop, the same for every variant and block");
-  remark(std::string(bench.paused ? "Paused" : "Live") + " on " + times.where + " • " +
+  remark(std::string(bench.mode.paused ? "Paused" : "Live") + " on " + times.where + " • " +
          engine_name(times.engine) + " engine • " + route_name(*results.shown));
   tooltip(on_gpu ? bench.display.why_no_interop : results.why_no_gpu);
   if (times.clock.is_low()) {
@@ -173,7 +174,7 @@ void draw_timing(Workbench& bench, bool brief) {
     draw_reason(bench, Font::Body);
   }
   if (brief) return;
-  sparkline(times.recent_ms, Stopwatch::kept_samples, px(30));
+  sparkline("recent-times", times.recent_ms, Stopwatch::kept_samples, px(30));
   tooltip("The latest runs, over a line at zero");
   draw_rates(*results.job(), times);
   ImGui::Separator();

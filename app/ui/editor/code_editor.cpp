@@ -22,7 +22,9 @@ bool CodeEditor::wants_keys() const {
 
 void CodeEditor::set_focus(bool focused) {
   focused_ = focused;
-  drawn_frame_ = ImGui::GetFrameCount();
+  // Its panel may take a few frames to open.
+  constexpr int opening_frames = 4;
+  drawn_frame_ = ImGui::GetFrameCount() + (focused ? opening_frames : 0);
   line_prompt_.reset();
 }
 
@@ -123,8 +125,8 @@ void CodeEditor::scroll_to_cursor() {
 
 void CodeEditor::draw(const std::string& id, float height, std::span<const LineMark> marks,
                       const EditorMargin& margin) {
-  const ImVec2 cell{text_size("m", Font::Mono).x,
-                    theme().fonts.size(Font::Mono) + std::round(px(1))};
+  const ImVec2 cell{text_size("m", Font::Source).x,
+                    theme().fonts.size(Font::Source) + std::round(px(1))};
   const auto digits = std::max<std::size_t>(std::to_string(model_.line_count()).size(), 2);
   const float gutter = std::round(margin.width + (digits + 1.5F) * cell.x);
   // Tabs make a line wider than its bytes, and only those in sight are worth measuring.
@@ -134,6 +136,9 @@ void CodeEditor::draw(const std::string& id, float height, std::span<const LineM
     columns = std::max(columns, columns_of(model_.line(index)));
   ImGui::SetNextWindowContentSize(
       {gutter + (columns + 1) * cell.x, (model_.line_count() + 1) * cell.y});
+  // Each layout has a window of its own for the text, and the place in the text goes along.
+  if (const ImGuiID pane = ImGui::GetID(id.c_str()); std::exchange(pane_id_, pane) != pane)
+    ImGui::SetNextWindowScroll(layout_.scroll);
   ImGui::PushStyleColor(ImGuiCol_ChildBg, read_only_ ? 0 : faded(colours().canvas, 0.6F));
   ImGui::BeginChild(id.c_str(), {0, std::max(height, 2 * cell.y)}, false,
                     ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoNav);

@@ -74,6 +74,7 @@ class CodeEditor {
   bool focused_ = false;
   int drawn_frame_ = -1;  ///< out of sight, it loses the keyboard
   Layout layout_{};
+  ImGuiID pane_id_ = 0;
   bool follows_cursor_ = false;
   std::optional<float> share_above_cursor_;
   int clicks_ = 0;     ///< that began this drag: it goes by letters, words or lines

@@ -70,7 +70,7 @@ std::string CodeEditor::draw_gutter(int index, std::span<const LineMark> marks,
     const Box badge{row.left + margin.width + px(3), row.top, right, row.bottom};
     if (gravest->is_fault) fill(badge, mark_colour(*gravest), px(3));
   }
-  draw_text({right - layout_.cell.x / 2, row.top}, std::to_string(index + 1), Font::Mono, ink,
+  draw_text({right - layout_.cell.x / 2, row.top}, std::to_string(index + 1), Font::Source, ink,
             {1, 0});
   if (margin.draw) {
     const Box box{row.left, row.top, row.left + margin.width, row.bottom};
@@ -105,7 +105,7 @@ void CodeEditor::draw_line(int index, std::span<const LineMark> marks) {
       const ImVec2 place{layout_.x_of(column), layout_.y_of(index)};
       column = plain > 0 ? column + static_cast<int>(plain) : column_after(run, column);
       if (run == "\t" || layout_.x_of(column) < layout_.code.left) continue;
-      draw_text(place, plain > 0 || bytes > 1 ? run : "\ufffd", Font::Mono, syntax_colour(kind));
+      draw_text(place, plain > 0 || bytes > 1 ? run : "\ufffd", Font::Source, syntax_colour(kind));
     }
   }
 

@@ -19,12 +19,8 @@ void begin_code(const char* id, float least_height) {
 
 Box code_line(std::string_view code, int number, float margin, ImU32 background) {
   constexpr std::size_t most_bytes = 1000;
-  constexpr float kernel_columns = 64;
+  constexpr Font font = Font::Source;
   const float room = ImGui::GetContentRegionAvail().x;
-  const bool is_roomy =
-      ImGui::GetWindowWidth() >=
-      std::max(margin + (kernel_columns + 8) * text_size("m", Font::Code).x, px(700));
-  const Font font = is_roomy ? Font::Code : Font::Mono;
   const float letter = text_size("m", font).x;
   const float height = theme().fonts.size(font);
   code = code.substr(0, most_bytes);

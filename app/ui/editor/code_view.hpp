@@ -9,8 +9,7 @@ ImU32 syntax_colour(Syntax kind);
 
 /// Takes the rest of the pane for lines of code, up to `ImGui::EndChild`. Long ones scroll.
 void begin_code(const char* id, float least_height = 0);
-/// One highlighted line of a kernel, after `margin` and its number, if not 0. A wide pane gets
-/// larger type. Returns its row.
+/// One highlighted line of a kernel, after `margin` and its number, if not 0. Returns its row.
 Box code_line(std::string_view code, int number, float margin, ImU32 background = 0);
 
 enum class Side { Both, A, B };

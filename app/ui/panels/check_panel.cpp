@@ -38,8 +38,7 @@ class CheckPanel final : public SidePanel {
   void draw(Workbench& bench) override {
     const Results& results = bench.results();
     Scene& scene = bench.scene;
-    ImGui::AlignTextToFramePadding();
-    text(scene.setup.has_kernel() ? "Check" : "Mistakes", Font::Strong);
+    panel_title(scene.setup.has_kernel() ? "Findings" : "Mistakes");
     if (!scene.setup.has_kernel()) draw_switches(scene.setup);
     if (results.wanted && results.wanted->problem.size.area() > 512 * 512 &&
         next_button("small-picture", "Use a 76x62 picture",

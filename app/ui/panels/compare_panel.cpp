@@ -149,8 +149,7 @@ class ComparePanel final : public SidePanel {
 
   void draw(Workbench& bench) override {
     const Results& results = bench.results();
-    ImGui::AlignTextToFramePadding();
-    text("Compare", Font::Strong);
+    panel_title("Compare");
     shortcut_button(bench, "pin-a");
     if (!bench.scene.a)
       return paragraph("Pin the current setup as A, then change anything: that is B.");

@@ -7,7 +7,7 @@
 #include "scene/fields.hpp"
 #include "scene/values.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/widgets/charts.hpp"
+#include "ui/widgets/plots.hpp"
 
 namespace wg {
 namespace {
@@ -106,8 +106,9 @@ void draw_params(Setup& setup, const Filter& filter) {
   }
   if (filter.profile == nullptr) return;
   const std::vector<float> weights = filter.profile(params);
-  sparkline(std::vector<double>(weights.begin(), weights.end()), weights.size(), px(34));
-  finish_control("weights-plot", "The weights along the window's middle row");
+  sparkline("weights-plot", std::vector<double>(weights.begin(), weights.end()), weights.size(),
+            px(34));
+  tooltip("The weights along the window's middle row");
 }
 
 void draw_block(Setup& setup, const Job& job) {

@@ -56,7 +56,7 @@ void draw_reason(Workbench& bench, Font font) {
   // The one before stays, dimmed, so that what is below it does not jump.
   paragraph(reason, font, current_estimate(results) != nullptr ? colours().text : colours().dim);
   finish_control("reason", "From the estimate. The Limits panel has a bar for each limit");
-  if (ImGui::IsItemClicked()) bench.scene.view.panel = Panel::Limits;
+  if (ImGui::IsItemClicked()) bench.show_panel(Panel::Limits);
 }
 
 void draw_card_choice(Workbench& bench) {

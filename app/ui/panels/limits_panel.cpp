@@ -58,8 +58,7 @@ void draw_lines_behind(Workbench& bench, const Job& job, const LimitTime& limit)
     draw_text({row.left + px(36), row.top}, percent(share, 0), Font::Mono, colours().text, {1, 0});
     if (!row.hovered() || !ImGui::IsMouseClicked(0)) continue;
     if (job.plan.passes() > 1) bench.scene.view.pass = pass + 1;
-    bench.scene.view.panel = Panel::Source;
-    bench.open_panel()->go_to_line(bench, place);
+    bench.show_panel(Panel::Source).go_to_line(bench, place);
   }
 }
 
@@ -71,8 +70,7 @@ class LimitsPanel final : public SidePanel {
 
   void draw(Workbench& bench) override {
     const Results& results = bench.results();
-    ImGui::AlignTextToFramePadding();
-    text("Limits", Font::Strong);
+    panel_title("Limits");
     if (!results.card_is_at_hand) draw_card_choice(bench);
     if (bench.hides_times())
       return paragraph("Hidden until the answer is revealed.", Font::Body, colours().dim);

@@ -5,6 +5,7 @@
 #include "ui/panels/estimate_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/charts.hpp"
+#include "ui/widgets/plots.hpp"
 
 namespace wg {
 namespace {
@@ -23,30 +24,25 @@ void draw_limits(const Occupancy& occupancy) {
 /// `added_bytes` of shared memory come on top of what the kernel asks for at each size.
 void draw_curve(const Workbench& bench, const Residency& residency, int added_bytes) {
   const BlockCurve* curve = bench.results().curve.get();
-  const Box box = reserve(std::clamp(ImGui::GetContentRegionAvail().y - px(4), px(100), px(150)));
-  const Box plot{box.left + px(40), box.top + px(8), box.right - px(16), box.bottom - px(20)};
-  const auto at = [&](std::int64_t threads, double share) {
-    return plot.at(static_cast<double>(threads) / max_threads_a_block, 1 - share);
-  };
-  for (const double share : {0.0, 0.5, 1.0}) {
-    line(at(0, share), at(max_threads_a_block, share), colours().line);
-    draw_text({plot.left - px(6), at(0, share).y}, percent(share, 0), Font::Small, colours().dim,
-              {1, 0.5F});
-  }
-  for (int threads = 0; threads <= max_threads_a_block; threads += 256) {
-    draw_text({at(threads, 0).x, plot.bottom + px(4)}, std::to_string(threads), Font::Small,
-              colours().dim, {0.5F, 0});
-  }
-  std::optional<ImVec2> last;
+  std::vector<double> sizes;
+  std::vector<double> percents;
   for (const auto& [threads, shared_bytes, is_legal] :
        curve != nullptr ? std::span(curve->sizes) : std::span<const BlockCurve::Size>()) {
     const BlockNeeds needs{threads, residency.needs.registers_a_thread,
                            std::max(shared_bytes + added_bytes, 0)};
-    const ImVec2 point = at(threads, is_legal ? occupancy(residency.card, needs).share : 0);
-    line(last.value_or(point), point, colours().accent, 2);
-    last = point;
+    sizes.push_back(threads);
+    percents.push_back(is_legal ? 100 * occupancy(residency.card, needs).share : 0);
   }
-  dot(at(residency.needs.threads, residency.occupancy.share), colours().warning, 5);
+  const FixedPlot plot("occupancy-curve",
+                       std::clamp(ImGui::GetContentRegionAvail().y - px(4), px(100), px(190)));
+  if (!plot) return;
+  set_up_axis(ImAxis_X1, nullptr, 0, max_threads_a_block + 40);
+  set_up_axis(ImAxis_Y1, nullptr, 0, 108);
+  ImPlot::SetupAxisTicks(ImAxis_X1, 0, max_threads_a_block, 5);
+  ImPlot::SetupAxisFormat(ImAxis_Y1, "%.0f%%");
+  ImPlot::SetupAxisTicks(ImAxis_Y1, 0, 100, 3);
+  plot_line(sizes, percents, colours().dim);
+  plot_point(residency.needs.threads, 100 * residency.occupancy.share, colours().accent, 5);
 }
 
 class OccupancyPanel final : public SidePanel {
@@ -57,8 +53,7 @@ class OccupancyPanel final : public SidePanel {
 
   void draw(Workbench& bench) override {
     const bool live = bench.results().card_is_at_hand;
-    ImGui::AlignTextToFramePadding();
-    text("Occupancy", Font::Strong);
+    panel_title("Occupancy");
     draw_pass_choice(bench);
     if (is_supposing() && next_button("what-if-reset", "As compiled", "Forget the what-if"))
       what_if_ = {};

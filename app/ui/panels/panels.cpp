@@ -1,21 +1,41 @@
 #include "ui/panels/panels.hpp"
 
+#include "ui/panels/source_margin.hpp"
+
 namespace wg {
 
-SidePanels make_side_panels() {
-  SidePanels panels;
-  panels[Panel::Inspect] = make_inspector_panel();
-  panels[Panel::Source] = make_source_panel();
-  panels[Panel::Occupancy] = make_occupancy_panel();
-  panels[Panel::Scheduler] = make_scheduler_panel();
-  panels[Panel::Timeline] = make_timeline_panel();
-  panels[Panel::Sweep] = make_sweep_panel();
-  panels[Panel::Variants] = make_variants_panel();
-  panels[Panel::Compare] = make_compare_panel();
-  panels[Panel::Mistakes] = make_check_panel();
-  panels[Panel::Step] = make_step_panel();
-  panels[Panel::Limits] = make_limits_panel();
-  return panels;
+float width_for_code(int columns) {
+  constexpr int for_numbers = 6;
+  return std::ceil(static_cast<float>(columns + for_numbers) * text_size("m", Font::Source).x +
+                   CounterMargin::width() + px(36));
+}
+
+void draw_panel(Workbench& bench, Panel panel) {
+  SidePanel& contents = *bench.panels.at(panel);
+  if (!bench.results().shown && contents.needs_a_job()) return remark("No kernel has run yet.");
+  contents.draw(bench);
+}
+
+std::span<const PanelKind> panel_kinds() {
+  // In the order of the Panels menu.
+  static constexpr auto kinds = std::to_array<PanelKind>({
+      {Panel::Source, "source", "K", "Source", "The source, with counters", make_source_panel},
+      {Panel::Mistakes, "mistakes", "E", "Findings", "Faults, and mistakes to try",
+       make_check_panel},
+      {Panel::Step, "step", "J", "Stepper", "Step through a block", make_step_panel},
+      {Panel::Inspect, "inspect", "I", "Inspector", "Inspect a pixel's thread",
+       make_inspector_panel},
+      {Panel::Limits, "limits", "Y", "Limits", "What limits the kernel's time", make_limits_panel},
+      {Panel::Occupancy, "occupancy", "O", "Occupancy", "Occupancy and its limit",
+       make_occupancy_panel},
+      {Panel::Sweep, "sweep", "B", "Blocks", "Time every block shape", make_sweep_panel},
+      {Panel::Variants, "race", "R", "Variants", "Time every variant", make_variants_panel},
+      {Panel::Compare, "compare", "C", "Compare", "Compare A with B", make_compare_panel},
+      {Panel::Timeline, "timeline", "L", "SM timeline", "When each block ran", make_timeline_panel},
+      {Panel::Scheduler, "scheduler", "H", "Toy GPU", "A toy GPU, step by step",
+       make_scheduler_panel},
+  });
+  return kinds;
 }
 
 }  // namespace wg

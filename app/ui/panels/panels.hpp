@@ -1,4 +1,8 @@
-// The controls on the left, and the panels that open on the right.
+// The controls and the dockable panels.
+//
+// To add a panel: derive from `SidePanel`, give it a `Panel` value and its name in
+// scene/fields.cpp, and add a row to the table in panels.cpp. That gives it a tab, a key and a line
+// in the menu. To have a layout open it, put its id into shell/ready_layouts.cpp.
 #pragma once
 
 #include "ui/state/workbench.hpp"
@@ -7,8 +11,15 @@ namespace wg {
 
 /// For the panels with source code in them.
 constexpr float code_panel_width = 660;
+constexpr int edited_columns = 80;
+constexpr int taught_columns = 64;  ///< the built-in kernels are no wider
+/// What a panel needs for lines of that many letters, with their numbers and counters.
+float width_for_code(int columns);
 
-SidePanels make_side_panels();
+std::span<const PanelKind> panel_kinds();
+/// Fills the current pane, with a note where the panel has nothing to show yet.
+void draw_panel(Workbench& bench, Panel panel);
+
 // One file each.
 std::unique_ptr<SidePanel> make_inspector_panel();
 std::unique_ptr<SidePanel> make_source_panel();

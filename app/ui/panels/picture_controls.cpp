@@ -52,7 +52,7 @@ void draw_size_menu(Workbench& bench, const Picture& picture) {
 void draw_pattern_choice(Workbench& bench, const Picture& picture) {
   std::vector<std::string> names(pattern_names.begin(), pattern_names.end());
   const std::optional<Pattern> shown = picture.request().pattern;
-  if (!bench.playlist.empty() || !shown) names.emplace_back("your file");
+  if (!bench.files.playlist.empty() || !shown) names.emplace_back("your file");
   const auto chosen =
       combo({"pattern", "Picture", "A generated picture, or the file that you opened"}, names,
             shown ? static_cast<int>(*shown) : pattern_names.size());
@@ -60,7 +60,7 @@ void draw_pattern_choice(Workbench& bench, const Picture& picture) {
   if (chosen && *chosen < std::ssize(pattern_names)) {
     source = {.pattern = static_cast<Pattern>(*chosen), .size = picture.size()};
   } else if (chosen && shown) {
-    source.image = bench.opening = bench.playlist.at(bench.playlist_index);
+    source.image = bench.files.opening = bench.files.playlist.at(bench.files.playlist_index);
   }
 }
 

@@ -64,8 +64,7 @@ class SweepPanel final : public SidePanel {
   void ask(RequestedResults& requested) const override { requested.wants_block_sweep = true; }
 
   void draw(Workbench& bench) override {
-    ImGui::AlignTextToFramePadding();
-    text("Block shapes", Font::Strong);
+    panel_title("Block shapes");
     const Job& job = *bench.results().wanted;
     if (job.origin.variant == nullptr && job.plan.block_is_fixed)
       return paragraph(job.why_block_is_fixed());

@@ -46,7 +46,7 @@ void draw_sweep_progress(const Workbench& bench, SweepSlot& slot, const std::str
     return;
   }
   if (next_button(id + "-cancel",
-                  bench.paused && !result->estimated_for ? "Cancel (paused)" : "Cancel",
+                  bench.mode.paused && !result->estimated_for ? "Cancel (paused)" : "Cancel",
                   "Stop, and keep what is in"))
     slot.cancel();
   flow(px(40));

@@ -4,6 +4,7 @@
 #include "drawing/palette.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/charts.hpp"
+#include "ui/widgets/plots.hpp"
 
 namespace wg {
 namespace {
@@ -11,32 +12,31 @@ namespace {
 /// Returns whether every block of the SMs shown was drawn.
 bool draw_lanes(const SmMap& map, int sms, double share) {
   constexpr int most_drawn = 40'000;
-  const Box box = reserve(std::max(ImGui::GetContentRegionAvail().y - px(44), px(120)));
-  const Box plot{box.left + px(46), box.top, box.right, box.bottom - px(18)};
-  const float row_height = plot.height() / static_cast<float>(sms);
-  const float slot_height = row_height * 0.9F / static_cast<float>(map.slots);
-  const float length_us = std::max(map.length_us, 1e-3F);
-  const auto now_us = static_cast<float>(share) * length_us;
-  const int label_step = static_cast<int>(px(16) / row_height) + 1;
-  for (int sm = 0; sm < sms; sm += label_step) {
-    draw_text({box.left, plot.top + row_height * static_cast<float>(sm)},
-              "SM " + std::to_string(sm), Font::Small, colours().dim);
-  }
+  const FixedPlot plot("sm-timeline", std::max(ImGui::GetContentRegionAvail().y - px(44), px(120)));
+  if (!plot) return true;
+  const double length_us = std::max(map.length_us, 1e-3F);
+  const double now_us = share * length_us;
+  set_up_axis(ImAxis_X1, "time in µs", 0, length_us, ImPlotAxisFlags_NoGridLines);
+  set_up_axis(ImAxis_Y1, nullptr, -0.5, sms - 0.5,
+              ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_Invert);
+  ImPlot::SetupAxisFormat(ImAxis_Y1, "SM %.0f");
+  std::vector<double> named;
+  for (int sm = 0; sm < sms; sm += divide_up(sms, 8)) named.push_back(sm);
+  ImPlot::SetupAxisTicks(ImAxis_Y1, named.data(), static_cast<int>(named.size()));
+  const double slot_height = 0.9 / map.slots;
   int drawn = 0;
   for (const BlockRun& run : map.blocks) {
     const auto sm = static_cast<int>(run.sm);
     if (sm >= sms || ++drawn > most_drawn) continue;
-    const float top = plot.top + row_height * run.sm + slot_height * run.slot;
-    const float left = plot.at(run.start_us / length_us, 0).x;
-    const float right = std::max(plot.at(run.end_us / length_us, 0).x - 1, left + 1);
+    const double top = sm - 0.45 + slot_height * run.slot;
+    const ImVec2 from = ImPlot::PlotToPixels(run.start_us, top);
+    const ImVec2 to = ImPlot::PlotToPixels(run.end_us, top + slot_height);
     const ImU32 colour = palette::sms.at(sm % palette::sms.size());
     const bool lit = share >= 1 || (run.start_us <= now_us && now_us < run.end_us);
-    fill({left, top, right, top + (slot_height > 3 ? slot_height - 1 : slot_height)},
+    fill({from.x, from.y, std::max(to.x - 1, from.x + 1), to.y - from.y > 3 ? to.y - 1 : to.y},
          lit ? colour : faded(colour, run.start_us > now_us ? 0.12F : 0.45F));
   }
-  if (share < 1) line(plot.at(share, 0), plot.at(share, 1), colours().text, 1.5F);
-  draw_text(plot.at(0, 1), "0", Font::Small, colours().dim);
-  draw_text(plot.at(1, 1), duration_text(map.length_us / 1000), Font::Small, colours().dim, {1, 0});
+  if (share < 1) plot_line(std::array{now_us, now_us}, std::array{-0.5, sms - 0.5}, colours().text);
   return drawn <= most_drawn;
 }
 
@@ -46,11 +46,10 @@ class TimelinePanel final : public SidePanel {
   bool advance() override { return shows_toy_ && toy_->advance(); }
 
   void draw(Workbench& bench) override {
-    ImGui::AlignTextToFramePadding();
-    text("Blocks on SMs", Font::Strong);
+    panel_title("Blocks on SMs");
     draw_pass_choice(bench);
     const SmMap* map = bench.results().sm_map.get();
-    if (map == nullptr) return remark(bench.paused ? "Paused." : "Measuring…");
+    if (map == nullptr) return remark(bench.mode.paused ? "Paused." : "Measuring…");
     shows_toy_ = !bench.results().card_is_at_hand;
     if (!map->failure.empty()) {
       paragraph(map->failure);
@@ -72,9 +71,9 @@ class TimelinePanel final : public SidePanel {
                playback.share, 0, 1))
       playback.playing = false;
     slider({"seconds", "Seconds", "How long the replay takes"}, playback.seconds, 2, 60);
-    playback.sms_shown = std::min(playback.sms_shown, map->sms);
-    slider({"sms-shown", "SMs shown", "How many SMs get a row"}, playback.sms_shown, 1, map->sms);
-    const bool whole = draw_lanes(*map, playback.sms_shown, playback.share);
+    sms_shown_ = std::min(sms_shown_, map->sms);
+    slider({"sms-shown", "SMs shown", "How many SMs get a row"}, sms_shown_, 1, map->sms);
+    const bool whole = draw_lanes(*map, sms_shown_, playback.share);
     remark(std::string(whole ? "" : "Only the first blocks are drawn. ") + "Measured on " +
            bench.card().name + " in a separate launch, which the measuring slows.");
   }
@@ -82,6 +81,7 @@ class TimelinePanel final : public SidePanel {
  private:
   std::unique_ptr<SidePanel> toy_ = make_scheduler_panel();  ///< stands in where there is no GPU
   bool shows_toy_ = false;
+  int sms_shown_ = 6;
 };
 
 }  // namespace

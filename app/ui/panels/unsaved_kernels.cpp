@@ -27,7 +27,7 @@ bool draw_offer(Workbench& bench, const OpenKernel& kernel, int index) {
   if (next_button("restore:" + number, "Restore", "Go on editing that text")) {
     remember_scene(bench);
     bench.editing.restore(bench.scene.setup, index);
-    bench.open_panel()->start_scene();
+    bench.panels.at(Panel::Source)->start_scene();
     return true;
   }
   if (next_button(discard, "Discard", "Forget those changes")) ImGui::OpenPopup(discard.c_str());
@@ -50,7 +50,7 @@ void draw_unsaved_kernels(Workbench& bench) {
     if (const std::string& why = kernel->copy.recovery_problem(); !why.empty())
       paragraph("There is no recovery copy, so save soon: " + why, Font::Small, colours().warning);
   }
-  if (bench.presenting && !bench.controls_shown) return;  // a slide stays clear
+  if (bench.mode.presenting && !bench.mode.controls_shown) return;  // a slide stays clear
   const std::list<OpenKernel>& kept = bench.editing.set_aside();
   int index = 0;
   for (auto at = kept.begin(); at != kept.end() && index < most_offers; ++at) {

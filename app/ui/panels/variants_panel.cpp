@@ -13,8 +13,7 @@ class VariantsPanel final : public SidePanel {
   void ask(RequestedResults& requested) const override { requested.wants_variant_sweep = true; }
 
   void draw(Workbench& bench) override {
-    ImGui::AlignTextToFramePadding();
-    text("All variants", Font::Strong);
+    panel_title("All variants");
     const SweepResult* result = draw_sweep_header(bench, bench.session.variant_sweep(), "race");
     if (result == nullptr) return;
     const std::string current = bench.results().wanted->name();

@@ -58,7 +58,7 @@ void draw_hidden_fault(const Workbench& bench, const Attempt& attempt) {
   if (!attempt.graded || attempt.graded->grade.passed()) return;
   const Results& results = bench.results();
   const bool editor_has_one = results.job_error || !results.check || !results.check->faults.empty();
-  if (editor_has_one && bench.scene.view.panel == Panel::Source) return;
+  if (editor_has_one && bench.shows(Panel::Source)) return;
   const Finding& fault = attempt.graded->grade.faults.front();
   paragraph((fault.line > 0 ? "Line " + std::to_string(fault.line) + ": " : "") +
                 kind_name(fault.kind) + ": " + fault.message.substr(0, 600),

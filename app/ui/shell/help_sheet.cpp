@@ -30,7 +30,7 @@ void draw_help_sheet(Workbench& bench) {
   if (ImGui::BeginTable("keys", columns, ImGuiTableFlags_SizingStretchSame)) {
     for (const auto& groups : {std::vector<const char*>{"Files", "Kernel"},
                                {"View", "Overlays", "Presenting"},
-                               {"Panels", "Stepping"}}) {
+                               {"Panels", "Layouts", "Stepping"}}) {
       ImGui::TableNextColumn();
       for (const char* group : groups) draw_group(bench, group);
     }
@@ -40,7 +40,7 @@ void draw_help_sheet(Workbench& bench) {
       "The wheel zooms about the cursor, a drag pans, and a click pins a pixel for the "
       "inspector. Drop images, scenes or lessons on the window. Ctrl+click a slider to type.",
       Font::Body, colours().dim);
-  if (button("close-help", "Close", "Esc", true, px(90))) bench.help_shown = false;
+  if (button("close-help", "Close", "Esc", true, px(90))) bench.sheets.help_shown = false;
 }
 
 }  // namespace wg

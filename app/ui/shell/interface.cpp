@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "ui/panels/step/stepper.hpp"
-#include "ui/shell/layout.hpp"
 #include "ui/shell/lesson_figures.hpp"
 #include "ui/shell/parts.hpp"
 #include "ui/shell/shortcuts.hpp"
@@ -40,7 +39,7 @@ bool has_open_menu() {
 
 /// What is typed at an open menu or sheet must not change the scene behind it.
 bool is_meant_for_popup(const Workbench& bench, const std::string& key) {
-  if (bench.dialog || bench.asks_before_quitting) return true;
+  if (bench.sheets.dialog || bench.sheets.asks_before_quitting) return true;
   // A click that ends in this frame may be about to open a menu.
   const bool may_open_menu = ImGui::IsAnyItemActive() && ImGui::IsMouseReleased(0);
   const bool is_text = key.size() == 1 || key == "Space";
@@ -50,18 +49,20 @@ bool is_meant_for_popup(const Workbench& bench, const std::string& key) {
 void take_keys(Workbench& bench, const std::vector<std::string>& keys,
                std::span<const Keystroke> strokes) {
   const auto panel_takes = [&](std::span<const Keystroke> these) {
-    const bool is_covered = bench.dialog || bench.help_shown || bench.asks_before_quitting;
-    SidePanel* panel = is_covered ? nullptr : bench.open_panel();
-    return panel != nullptr && panel->take_keys(bench, these);
+    const bool is_covered =
+        bench.sheets.dialog || bench.sheets.help_shown || bench.sheets.asks_before_quitting;
+    return !is_covered && std::ranges::any_of(panels_in_use(bench), [&](SidePanel* panel) {
+      return panel->take_keys(bench, these);
+    });
   };
   bool is_typing = ImGui::GetIO().WantTextInput || panel_takes(strokes);
   for (const std::string& key : keys) {
     if (key == "Esc" && has_open_menu()) {
       ImGui::ClosePopupsExceptModals();
-    } else if (bench.dialog && key == "Esc") {
-      bench.dialog.reset();
-    } else if (bench.asks_before_quitting && key == "Esc") {
-      bench.asks_before_quitting = false;
+    } else if (bench.sheets.dialog && key == "Esc") {
+      bench.sheets.dialog.reset();
+    } else if (bench.sheets.asks_before_quitting && key == "Esc") {
+      bench.sheets.asks_before_quitting = false;
     } else if ((!is_typing && !is_meant_for_popup(bench, key)) ||
                key == bench.shortcut("quit").keys.front()) {
       press_key(bench, key);
@@ -79,20 +80,24 @@ void advance_playback(Playback& playback) {
 
 }  // namespace
 
-float interface_scale(const Workbench& bench, float system_scale, ImVec2 window) {
+void prepare_theme(const Workbench& bench, float system_scale, ImVec2 window) {
   // Like a slide, presenter mode fills any screen alike.
-  const bool is_slide = bench.presenting || panel_fills_window(bench.scene.view);
+  const bool is_slide = bench.mode.presenting || bench.is_maximised();
+  const auto text_scale = static_cast<float>(bench.settings.text_scale);
   const float base =
       is_slide ? std::max(1.0F, std::min(window.x / 1024, window.y / 640)) : system_scale;
   // Larger type stops where the picture and the controls would have no room left.
   const float most = std::max(base, std::min(window.x / 640, window.y / 400));
-  return std::min({base * static_cast<float>(bench.settings.text_scale), most, 5.0F});
+  const float scale = std::min({base * text_scale, most, 5.0F});
+  // Code must be legible from the back of the room, so it grows by more than the rest.
+  const float projected = std::max(1.35F * scale, 1.5F * std::min(system_scale * text_scale, most));
+  theme().prepare(scale, bench.mode.presenting ? projected : scale, bench.settings.light);
 }
 
-void draw_interface(Workbench& bench, const std::vector<std::string>& keys,
+void draw_interface(Workbench& bench, WindowParts& parts, const std::vector<std::string>& keys,
                     std::span<const Keystroke> strokes) {
   const UsingFont usual(Font::Body);
-  const bool had_dialog = bench.dialog.has_value();
+  const bool had_dialog = bench.sheets.dialog.has_value();
   take_keys(bench, keys, strokes);
   update_editing(bench);
   finish_opening(bench);
@@ -100,17 +105,20 @@ void draw_interface(Workbench& bench, const std::vector<std::string>& keys,
   advance_playback(bench.playback);
   update_stepper(bench);
   bench.viewport.zoom_unit = theme().scale / bench.settings.text_scale;
-  draw_layout(bench);
-  const bool has_question = bench.dialog || bench.asks_before_quitting;
-  draw_sheet("help", bench.help_shown && !has_question, px(980), [&] { draw_help_sheet(bench); });
-  draw_sheet("exercise-list", !bench.exercises.list.empty() && !bench.help_shown && !has_question,
-             px(520), [&] { draw_exercise_list(bench); });
-  draw_sheet("quit", bench.asks_before_quitting, px(520), [&] { draw_quit_sheet(bench); });
-  draw_sheet("dialog", bench.dialog.has_value(), px(620), [&] {
+  parts.draw(bench);
+  const bool has_question = bench.sheets.dialog || bench.sheets.asks_before_quitting;
+  draw_sheet("help", bench.sheets.help_shown && !has_question, px(980),
+             [&] { draw_help_sheet(bench); });
+  draw_sheet("exercise-list",
+             !bench.exercises.list.empty() && !bench.sheets.help_shown && !has_question, px(520),
+             [&] { draw_exercise_list(bench); });
+  draw_sheet("quit", bench.sheets.asks_before_quitting, px(520), [&] { draw_quit_sheet(bench); });
+  draw_sheet("dialog", bench.sheets.dialog.has_value(), px(620), [&] {
     const bool enter = had_dialog && std::ranges::count(keys, "Enter") > 0;
-    if (const auto path = bench.dialog->draw(enter)) finish_dialog(bench, *path);
-    if (bench.dialog && bench.dialog->cancelled()) bench.dialog.reset();
+    if (const auto path = bench.sheets.dialog->draw(enter)) finish_dialog(bench, *path);
+    if (bench.sheets.dialog && bench.sheets.dialog->cancelled()) bench.sheets.dialog.reset();
   });
+  draw_tooltip();
   update_editing(bench);
 }
 
@@ -121,15 +129,15 @@ RequestedResults requested_results(const Workbench& bench) {
       .first_visible = viewport.pixel_at(viewport.box.min()),
       .last_visible = viewport.pixel_at(viewport.box.max()),
       .sees_threads = viewport.shows_warps(),
-      .hovered = bench.hovered,
+      .hovered = bench.viewport.hovered,
       .thread = bench.sought ? std::optional(bench.sought->thread) : std::nullopt,
-      .paused = bench.paused,
+      .paused = bench.mode.paused,
       .wants_counts = quotes,
       .wants_counts_of_a = quotes};
   requested.wants_estimate = bench.scene.view.timing != Timing::Off ||
                              (bench.lecture && quotes_estimate(bench.lecture->step()));
   requested.card = bench.settings.card;
-  if (const SidePanel* panel = bench.open_panel()) panel->ask(requested);
+  for (const SidePanel* panel : panels_in_use(bench)) panel->ask(requested);
   return requested;
 }
 

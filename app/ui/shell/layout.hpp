@@ -1,15 +1,23 @@
-// Where the parts of the window lie.
 #pragma once
 
-#include "ui/state/workbench.hpp"
+#include "ui/shell/dock.hpp"
 
 namespace wg {
 
-void draw_layout(Workbench& bench);
+/// Where the parts of the window lie: the bar and the cards along its edges, and the dock between.
+class WindowParts {
+ public:
+  void draw(Workbench& bench);
+  bool is_rearranging() const { return dock_.is_rearranging(); }
 
-/// Whether the open panel has the window to itself, but for a lesson's text.
-inline bool panel_fills_window(const View& view) {
-  return view.panel != Panel::None && view.panel_size == PanelSize::Full;
-}
+ private:
+  Strip toolbar_{"toolbar"};
+  Strip lesson_{"lesson"};
+  Strip exercise_{"exercise"};
+  Strip way_back_{"way-back"};
+  Stage stage_;
+  Dock dock_;
+  Panel maximised_ = Panel::None;  ///< in the frame before
+};
 
 }  // namespace wg

@@ -1,4 +1,3 @@
-#include "ui/shell/layout.hpp"
 #include "ui/shell/lesson_figures.hpp"
 #include "ui/shell/parts.hpp"
 #include "ui/state/files.hpp"
@@ -42,8 +41,7 @@ void draw_step_text(const Workbench& bench) {
 
 void draw_lesson_card(Workbench& bench) {
   const Lecture& lecture = *bench.lecture;
-  const bool has_way_back =
-      panel_fills_window(bench.scene.view) && bench.scene.view.panel != Panel::Step;
+  const bool has_way_back = bench.is_maximised() && bench.scene.view.panel != Panel::Step;
   const float right =
       ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - px(204) -
       (has_way_back ? button_width("Maximize") + ImGui::GetStyle().ItemSpacing.x : 0);

@@ -6,7 +6,6 @@
 namespace wg {
 
 void draw_toolbar(Workbench& bench);
-void draw_status_bar(Workbench& bench);
 void draw_lesson_card(Workbench& bench);
 /// The ways in that a first start offers, until one is taken.
 void draw_welcome(Workbench& bench);

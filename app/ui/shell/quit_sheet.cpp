@@ -7,7 +7,7 @@ namespace wg {
 void draw_quit_sheet(Workbench& bench) {
   const OpenKernel* kernel = bench.editing.kernel_at_risk();
   if (kernel == nullptr) {
-    bench.asks_before_quitting = false;
+    bench.sheets.asks_before_quitting = false;
     return;
   }
   paragraph("Quit, and lose your changes to " + kernel->name() + "?", Font::Strong);
@@ -16,11 +16,11 @@ void draw_quit_sheet(Workbench& bench) {
       "them in another place.");
   remark(kernel->copy.recovery_problem());
   if (button("quit-save", "Save as", "Choose where to save the text", true)) {
-    bench.asks_before_quitting = false;
+    bench.sheets.asks_before_quitting = false;
     return save_kernel_at_risk(bench);
   }
   if (next_button("quit-cancel", "Cancel", "Go on working  (Esc)")) {
-    bench.asks_before_quitting = false;
+    bench.sheets.asks_before_quitting = false;
   }
   if (next_button("quit-anyway", "Quit and lose them", "This cannot be undone")) {
     bench.requests.quit = true;

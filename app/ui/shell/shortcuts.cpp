@@ -5,8 +5,8 @@
 #include "filters/registry.hpp"
 #include "scene/command_text.hpp"
 #include "scene/fields.hpp"
+#include "ui/panels/panels.hpp"
 #include "ui/panels/step/stepper.hpp"
-#include "ui/shell/layout.hpp"
 #include "ui/state/exercises.hpp"
 #include "ui/state/files.hpp"
 #include "ui/state/kernel_files.hpp"
@@ -29,9 +29,9 @@ Shortcut view_switch(Shortcut shortcut, T View::* member, T value) {
   return shortcut;
 }
 
-Shortcut bench_switch(Shortcut shortcut, bool Workbench::* member) {
-  shortcut.is_on = [=](const Workbench& bench) { return bench.*member; };
-  shortcut.run = [=](Workbench& bench) { bench.*member = !(bench.*member); };
+Shortcut mode_switch(Shortcut shortcut, bool WindowMode::* member) {
+  shortcut.is_on = [=](const Workbench& bench) { return bench.mode.*member; };
+  shortcut.run = [=](Workbench& bench) { bench.mode.*member = !(bench.mode.*member); };
   return shortcut;
 }
 
@@ -47,7 +47,8 @@ Table file_shortcuts() {
   const auto dialog = [](Aim aim) { return [aim](Workbench& bench) { start_dialog(bench, aim); }; };
   const auto step = [](int by) {
     return [by](Workbench& bench) {
-      bench.lecture&& bench.playlist.size() < 2 ? step_lesson(bench, by) : step_playlist(bench, by);
+      bench.lecture&& bench.files.playlist.size() < 2 ? step_lesson(bench, by)
+                                                      : step_playlist(bench, by);
     };
   };
   return {
@@ -121,8 +122,8 @@ void next_variant(Workbench& bench) {
 void pin_as_a(Workbench& bench) {
   bench.scene.a = bench.explicit_scene().setup;
   bench.scene.a->source = bench.scene.setup.source;
-  bench.missing_a = bench.missing;
-  bench.scene.view.panel = Panel::Compare;
+  bench.files.missing_a = bench.files.missing;
+  bench.show_panel(Panel::Compare);
 }
 
 Table kernel_shortcuts() {
@@ -149,8 +150,8 @@ Table kernel_shortcuts() {
   table.push_back(
       {"exercises", "Kernel", {"Ctrl+X"}, "Exercises", "The list of exercises", open_exercises});
   table.push_back({"pin-a", "Kernel", {"A"}, "Pin as A", "Pin this setup as A", pin_as_a});
-  table.push_back(bench_switch({"pause", "Kernel", {"Space"}, "Pause", "Pause all measuring"},
-                               &Workbench::paused));
+  table.push_back(mode_switch({"pause", "Kernel", {"Space"}, "Pause", "Pause all measuring"},
+                              &WindowMode::paused));
   return table;
 }
 
@@ -204,71 +205,89 @@ Table view_shortcuts() {
 
 void toggle_full_panel(Workbench& bench) {
   View& view = bench.scene.view;
-  view.panel_size = panel_fills_window(view) ? PanelSize::Normal : PanelSize::Full;
+  view.panel_size = bench.is_maximised() ? PanelSize::Normal : PanelSize::Full;
   if (view.panel == Panel::None) view.panel = Panel::Step;
   if (view.panel == Panel::Step) view.zoom = 0;
 }
 
+void advance(Workbench& bench) {
+  if (std::ranges::none_of(panels_in_use(bench), &SidePanel::advance)) bench.playback.toggle();
+}
+
+void reset_layout(Workbench& bench) {
+  bench.choose_layout(bench.scene.view.layout);
+  bench.panels.wants_reset = true;
+  bench.mode.controls_shown = !bench.mode.presenting;
+}
+
 Table panel_shortcuts() {
-  const auto panel = [](Panel which, const char* id, const char* key, const char* label,
-                        const char* help) {
-    Shortcut each = view_switch({id, "Panels", {key}, label, help}, &View::panel, which);
-    each.run = [toggle = each.run](Workbench& bench) {
-      toggle(bench);
-      if (bench.scene.view.panel == Panel::None) bench.scene.view.panel_size = PanelSize::Normal;
+  Table table;
+  for (const PanelKind& kind : panel_kinds()) {
+    const Panel panel = kind.panel;
+    const auto toggle = [panel](Workbench& bench) {
+      bench.shows(panel) ? bench.close_panel(panel) : void(bench.show_panel(panel));
     };
-    return each;
+    table.push_back({kind.id,
+                     "Panels",
+                     {kind.key},
+                     kind.title,
+                     kind.help,
+                     toggle,
+                     [panel](const Workbench& bench) { return bench.shows(panel); }});
+  }
+  const auto add_layout = [&](WindowLayout layout, const char* id, const char* key,
+                              const char* label, const char* help) {
+    table.push_back(
+        {id,
+         "Layouts",
+         {key},
+         label,
+         help,
+         [layout](Workbench& bench) { bench.choose_layout(layout); },
+         [layout](const Workbench& bench) { return bench.scene.view.layout == layout; }});
   };
-  return {panel(Panel::Inspect, "inspect", "I", "Inspect", "Inspect a pixel's thread"),
-          panel(Panel::Source, "source", "K", "Source", "The kernel's source and counters"),
-          panel(Panel::Limits, "limits", "Y", "Limits", "What limits the kernel's time"),
-          panel(Panel::Occupancy, "occupancy", "O", "Occupancy", "Occupancy and its limit"),
-          panel(Panel::Scheduler, "scheduler", "H", "Scheduler", "A toy GPU, step by step"),
-          panel(Panel::Timeline, "timeline", "L", "Timeline", "When each block ran"),
-          panel(Panel::Sweep, "sweep", "B", "Sweep", "Time every block shape"),
-          panel(Panel::Variants, "race", "R", "Variants", "Time every variant; roofline"),
-          panel(Panel::Compare, "compare", "C", "Compare", "A against B"),
-          panel(Panel::Mistakes, "mistakes", "E", "Check", "The kernel's faults; mistakes to try"),
-          panel(Panel::Step, "step", "J", "Step", "Step through a block"),
-          {"full",
-           "Presenting",
-           {"Q"},
-           "Maximize",
-           "The panel in the whole window",
-           toggle_full_panel,
-           [](const Workbench& bench) { return panel_fills_window(bench.scene.view); }},
-          {"advance",
-           "Overlays",
-           {"."},
-           "Advance",
-           "Play SMs, the toy GPU or a block",
-           [](Workbench& bench) {
-             SidePanel* open = bench.open_panel();
-             if (open == nullptr || !open->advance()) bench.playback.toggle();
-           }}};
+  add_layout(WindowLayout::Explore, "layout:explore", "F2", "Explore",
+             "The picture and its sliders");
+  add_layout(WindowLayout::Debug, "layout:debug", "F3", "Debug", "Source, findings and stepper");
+  add_layout(WindowLayout::Tune, "layout:tune", "F4", "Tune", "Source, limits and block shapes");
+  table.push_back({"reset-layout",
+                   "Layouts",
+                   {"Ctrl+R"},
+                   "Reset the layout",
+                   "Put every panel back",
+                   reset_layout});
+  table.push_back({"full",
+                   "Layouts",
+                   {"Q"},
+                   "Maximize",
+                   "Fill the window with a panel",
+                   toggle_full_panel,
+                   [](const Workbench& bench) { return bench.is_maximised(); }});
+  table.push_back(
+      {"advance", "Overlays", {"."}, "Play", "Play the SMs, toy GPU or block", advance});
+  return table;
 }
 
 void set_presenting(Workbench& bench, bool presenting) {
-  bench.presenting = presenting;
-  bench.controls_shown = !presenting;
+  bench.mode.presenting = presenting;
+  bench.mode.controls_shown = !presenting;
 }
 
 void back_out(Workbench& bench) {
-  if (bench.help_shown) {
-    bench.help_shown = false;
+  if (bench.sheets.help_shown) {
+    bench.sheets.help_shown = false;
   } else if (!bench.exercises.list.empty()) {
     bench.exercises.list.clear();
   } else if (!bench.notices.shown().empty()) {
     bench.notices.clear();
-  } else if (bench.presenting) {
+  } else if (bench.mode.presenting) {
     set_presenting(bench, false);
-  } else if (panel_fills_window(bench.scene.view)) {
+  } else if (bench.is_maximised()) {
     bench.scene.view.panel_size = PanelSize::Normal;
   } else if (bench.scene.view.pixel) {
     bench.scene.view.pixel.reset();
-  } else {
-    bench.scene.view.panel = Panel::None;
-    bench.scene.view.panel_size = PanelSize::Normal;
+  } else if (bench.scene.view.layout == WindowLayout::Explore) {
+    bench.close_panel(bench.scene.view.panel);
   }
 }
 
@@ -287,27 +306,28 @@ Table presenting_shortcuts() {
     };
   };
   const char* group = "Presenting";
-  return {
-      {"present",
-       group,
-       {"P", "F5"},
-       "Present",
-       "Full screen, large type",
-       [](Workbench& bench) { set_presenting(bench, !bench.presenting); }},
-      {"next-step", group, {"PageDown"}, "Next", "Reveal, or next step", step(1)},
-      {"previous-step", group, {"PageUp"}, "Back", "Previous step", step(-1)},
-      bench_switch({"controls", group, {"U"}, "Controls", "Show or hide the controls"},
-                   &Workbench::controls_shown),
-      {"larger", group, {"Ctrl++"}, "Larger type", "Larger type", resize(1)},
-      {"smaller", group, {"Ctrl+-"}, "Smaller type", "Smaller type", resize(-1)},
-      {"theme",
-       group,
-       {"N"},
-       "Light or dark",
-       "Light or dark theme",
-       [](Workbench& bench) { bench.settings.light = !bench.settings.light; }},
-      {"back", group, {"Esc"}, "Back out", "Close, unpin or leave", back_out},
-      bench_switch({"help", group, {"?", "F1"}, "Help", "All the keys"}, &Workbench::help_shown)};
+  return {{"present",
+           group,
+           {"P", "F5"},
+           "Present",
+           "Full screen, large type",
+           [](Workbench& bench) { set_presenting(bench, !bench.mode.presenting); }},
+          {"next-step", group, {"PageDown"}, "Next", "Reveal, or next step", step(1)},
+          {"previous-step", group, {"PageUp"}, "Back", "Previous step", step(-1)},
+          mode_switch({"controls", group, {"U"}, "Controls", "Show or hide the controls"},
+                      &WindowMode::controls_shown),
+          {"larger", group, {"Ctrl++"}, "Larger type", "Larger type", resize(1)},
+          {"smaller", group, {"Ctrl+-"}, "Smaller type", "Smaller type", resize(-1)},
+          {"theme",
+           group,
+           {"N"},
+           "Light or dark",
+           "Light or dark theme",
+           [](Workbench& bench) { bench.settings.light = !bench.settings.light; }},
+          {"back", group, {"Esc"}, "Back out", "Close, unpin or leave", back_out},
+          {"help", group, {"?", "F1"}, "Help", "List all the keys", [](Workbench& bench) {
+             bench.sheets.help_shown = !bench.sheets.help_shown;
+           }}};
 }
 
 }  // namespace
@@ -321,12 +341,22 @@ std::vector<Shortcut> make_shortcuts() {
   return all;
 }
 
+std::vector<SidePanel*> panels_in_use(const Workbench& bench) {
+  std::vector<SidePanel*> panels;
+  const Panel front = bench.scene.view.panel;
+  if (front != Panel::None) panels.push_back(bench.panels.at(front));
+  for (const Panel panel : bench.panels.in_sight) {
+    if (panel != front) panels.push_back(bench.panels.at(panel));
+  }
+  return panels;
+}
+
 void press_key(Workbench& bench, const std::string& key) {
   const Shortcut* found = nullptr;
   for (const Shortcut& each : bench.shortcuts) {
     if (std::ranges::count(each.keys, key) == 0) continue;
     // While it is open, the stepper has the arrow keys to itself.
-    if (each.group == "Stepping" && bench.scene.view.panel == Panel::Step) return each.run(bench);
+    if (each.group == "Stepping" && bench.shows(Panel::Step)) return each.run(bench);
     if (found == nullptr) found = &each;
   }
   if (found != nullptr) found->run(bench);

@@ -7,6 +7,9 @@ namespace wg {
 
 std::vector<Shortcut> make_shortcuts();
 
+/// The panel in front, which may be still opening, and then the others in sight.
+std::vector<SidePanel*> panels_in_use(const Workbench& bench);
+
 void press_key(Workbench& bench, const std::string& key);
 
 }  // namespace wg

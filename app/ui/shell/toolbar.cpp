@@ -1,159 +1,157 @@
-// The bars along the top and the bottom.
+// The bar along the top: the menus, the layouts, and the name of the picture.
 #include "core/text.hpp"
 #include "course/lessons.hpp"
 #include "ui/shell/parts.hpp"
 #include "ui/state/files.hpp"
+#include "ui/widgets/charts.hpp"
 
 namespace wg {
 namespace {
 
+/// Of shortcuts. An empty one stands for a line between two groups.
 using Ids = std::vector<std::string>;
 
-void gap() {
-  ImGui::SameLine();
-  ImGui::Dummy({px(8), 0});
-}
+const Ids layout_ids{"layout:explore", "layout:debug", "layout:tune"};
 
-float width_of(const Workbench& bench, const Ids& ids) {
-  float width = 0;
-  for (const std::string& id : ids)
-    width += button_width(bench.shortcut(id).label) + ImGui::GetStyle().ItemSpacing.x;
-  return width;
-}
-
-void draw_buttons(Workbench& bench, const Ids& ids) {
-  for (const std::string& id : ids) shortcut_button(bench, id);
-}
-
-void draw_at_right(Workbench& bench, const Ids& ids) {
-  ImGui::SameLine();
-  ImGui::Dummy(
-      {std::max(ImGui::GetContentRegionAvail().x - width_of(bench, ids) - px(3), 0.0F), 0});
-  draw_buttons(bench, ids);
-}
-
-void menu(const char* id, const char* label, const char* help, float width,
-          const std::function<void()>& draw) {
-  if (next_button(id, label, help)) ImGui::OpenPopup(id);
+void menu(const char* id, const char* label, float width, const std::function<void()>& draw,
+          std::string_view help = {}) {
+  if (flat_button(id, label, help, ImGui::IsPopupOpen(id))) ImGui::OpenPopup(id);
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   const float left = std::max(std::min(ImGui::GetItemRectMin().x, window.x - px(width)), 0.0F);
-  const bool rises = ImGui::GetItemRectMin().y > window.y / 2;
-  const float edge = rises ? ImGui::GetItemRectMin().y - px(4) : ImGui::GetItemRectMax().y + px(4);
-  ImGui::SetNextWindowPos({left, edge}, ImGuiCond_Always, {0, rises ? 1.0F : 0.0F});
-  ImGui::SetNextWindowSizeConstraints({px(width), 0},
-                                      {px(width), std::max(rises ? edge : window.y - edge, 1.0F)});
-  if (!ImGui::BeginPopup(id)) return;
-  draw();
-  ImGui::EndPopup();
+  const float top = ImGui::GetItemRectMax().y + px(4);
+  ImGui::SetNextWindowPos({left, top});
+  ImGui::SetNextWindowSizeConstraints({px(width), 0}, {px(width), std::max(window.y - top, 1.0F)});
+  if (ImGui::BeginPopup(id)) {
+    draw();
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine(0, px(2));
 }
 
 void list_shortcuts(Workbench& bench, const Ids& ids) {
   for (const std::string& id : ids) {
+    if (id.empty()) {
+      ImGui::Separator();
+      continue;
+    }
     const Shortcut& each = bench.shortcut(id);
-    if (list_item(id, each.label, each.keys.front(), each.is_on && each.is_on(bench)))
-      each.run(bench);
+    const bool is_chosen =
+        list_item(id, each.label, each.keys.front(), each.is_on && each.is_on(bench));
+    tooltip(each.help != each.label ? each.help : "");
+    if (is_chosen) each.run(bench);
   }
 }
 
-void shortcut_menu(Workbench& bench, const char* id, const char* label, const char* help,
-                   const Ids& ids) {
-  menu(id, label, help, 260, [&] { list_shortcuts(bench, ids); });
+void shortcut_menu(Workbench& bench, const char* id, const char* label, const Ids& ids) {
+  menu(id, label, 280, [&] { list_shortcuts(bench, ids); });
 }
 
-/// Buttons where `has_room`, and else one menu.
-void draw_foldable(Workbench& bench, bool has_room, const char* id, const char* label,
-                   const Ids& ids) {
-  has_room ? draw_buttons(bench, ids) : shortcut_menu(bench, id, label, "", ids);
-  if (has_room) gap();
+void list_panels(Workbench& bench, bool with_layouts) {
+  Ids ids;
+  for (const PanelKind& kind : bench.panels.kinds()) {
+    if (bench.panels.at(kind.panel)->is_offered(bench)) ids.emplace_back(kind.id);
+  }
+  ids.insert(ids.end(), {"controls", "", "full", "reset-layout"});
+  if (with_layouts) ids.insert(ids.end(), layout_ids.begin(), layout_ids.end());
+  list_shortcuts(bench, ids);
+}
+
+void list_lessons(Workbench& bench) {
+  int number = 0;
+  for (const Document& lesson : built_in_lessons()) {
+    if (list_item("lesson:" + lesson.name, std::to_string(++number) + "  " + lesson.title,
+                  std::to_string(lesson.steps.size()) + " steps",
+                  bench.lecture && bench.lecture->lesson.name == lesson.name)) {
+      open_lesson(bench, lesson);
+    }
+  }
+  list_shortcuts(bench, {"", "exercises"});
+}
+
+void draw_menus(Workbench& bench, bool lists_layouts) {
+  shortcut_menu(
+      bench, "file-menu", "File",
+      {"open", "new-kernel", "edit-kernel", "paste", "scene-before", "", "save", "save-scene",
+       "copy", "", "save-frame", "save-picture", "save-panel", "add-step", "handout", "", "quit"});
+  shortcut_menu(bench, "view-menu", "View",
+                {"grid", "array", "divergence", "memory", "sms", "", "fit", "actual", "wipe",
+                 "difference", "", "timing", "pause", "", "larger", "smaller", "theme"});
+  menu("panel-menu", "Panels", 280, [&] { list_panels(bench, lists_layouts); });
+  menu("lessons", "Learn", 360, [&] { list_lessons(bench); });
+  const Shortcut& help = bench.shortcut("help");
+  if (flat_button(help.id, help.label, help.tooltip())) help.run(bench);
+  ImGui::SameLine(0, px(2));
 }
 
 /// Where the picture stays in sight, with the reason a click away.
 void draw_no_gpu(const Workbench& bench) {
   const std::string& why = bench.results().why_no_gpu;
-  if (why.empty()) return;
-  menu("no-gpu", bench.session.machine()->card() ? "On CPU" : "No GPU", why.c_str(), 380, [&] {
+  const auto explain = [&] {
     paragraph(why);
     remark("Pictures, overlays and counters are computed on the CPU.");
-  });
+  };
+  menu("no-gpu", bench.session.machine()->card() ? "On CPU" : "No GPU", 380, explain, why);
 }
 
-void lesson_menu(Workbench& bench) {
-  menu("lessons", "Lessons", "Guided steps. Open or drop a lesson file for one of your own", 330,
-       [&] {
-         int number = 0;
-         for (const Document& lesson : built_in_lessons()) {
-           if (list_item("lesson:" + lesson.name, std::to_string(++number) + "  " + lesson.title,
-                         std::to_string(lesson.steps.size()) + " steps",
-                         bench.lecture && bench.lecture->lesson.name == lesson.name)) {
-             open_lesson(bench, lesson);
-           }
-         }
-       });
+/// Stays within `room`.
+void draw_picture_name(Workbench& bench, float room) {
+  const Job* job = bench.results().job();
+  if (job == nullptr) return;
+  const OpenFiles& files = bench.files;
+  const bool several = files.playlist.size() > 1;
+  const std::string facts = (several ? std::to_string(files.playlist_index + 1) + "/" +
+                                           std::to_string(files.playlist.size())
+                                     : to_text(job->problem.size)) +
+                            "  " + percent(bench.viewport.zoom * bench.viewport.density, 0);
+  room -= text_size(facts, Font::Mono).x + px(several ? 110 : 44);
+  if (room < px(40)) return;
+  ImGui::SameLine(0, px(22));
+  text(fitted(job->picture->name(), Font::Body, room), Font::Body, colours().dim);
+  tooltip(job->picture->request().image);
+  ImGui::SameLine(0, px(10));
+  text(facts, Font::Mono, colours().dim);
+  if (several) shortcut_button(bench, "previous-file");
+  if (several) shortcut_button(bench, "next-file");
 }
 
-Ids panel_ids(const Workbench& bench) {
-  Ids ids;
-  for (const Shortcut& each : bench.shortcuts) {
-    if (each.group == "Panels") ids.push_back(each.id);
+float layouts_width(const Workbench& bench) {
+  float width = px(14);
+  for (const std::string& id : layout_ids) width += button_width(bench.shortcut(id).label) + px(1);
+  return width;
+}
+
+void draw_layout_switch(Workbench& bench) {
+  for (const std::string& id : layout_ids) {
+    const Shortcut& each = bench.shortcut(id);
+    if (button(id, each.label, each.tooltip(), each.is_on(bench))) each.run(bench);
+    ImGui::SameLine(0, px(id == layout_ids.back() ? 15 : 1));
   }
-  return ids;
 }
 
 }  // namespace
 
 void draw_toolbar(Workbench& bench) {
   const float width = ImGui::GetWindowWidth();
+  const ImVec2 corner = ImGui::GetWindowPos();
+  const float bottom = corner.y + ImGui::GetWindowHeight();
+  fill({corner.x, bottom - 1, corner.x + width, bottom}, colours().line);
+  const bool has_switch = width >= px(680);
+  const bool has_no_gpu = !bench.results().why_no_gpu.empty();
+  const Shortcut& present = bench.shortcut("present");
+  const float right = width - px(12) - button_width(present.label) -
+                      (has_switch ? layouts_width(bench) : 0) -
+                      (has_no_gpu ? button_width("On CPU") + px(14) : 0);
   ImGui::AlignTextToFramePadding();
-  width >= px(840) ? text("warpglass", Font::Strong, colours().accent) : ImGui::Dummy({0, 0});
-  if (width >= px(840)) gap();
-  shortcut_button(bench, "open");
-  shortcut_menu(bench, "save-menu", "Save", "Save the result or the scene",
-                {"save", "save-scene", "add-step", "copy", "save-frame", "save-picture",
-                 "save-panel", "handout", "scene-before"});
-  lesson_menu(bench);
-  shortcut_button(bench, "exercises");
-  gap();
-  draw_foldable(bench, width >= px(1000), "view-menu", "View", {"fit", "actual", "wipe"});
-  draw_foldable(bench, width >= px(1180), "overlay-menu", "Overlays",
-                {"grid", "array", "divergence", "memory", "sms"});
-  shortcut_menu(bench, "look-menu", "Appearance", "Type size, theme and controls",
-                {"larger", "smaller", "theme", "controls"});
-  const Ids last{"timing", "pause", "present", "help"};
-  width >= px(760) ? draw_at_right(bench, last)
-                   : draw_foldable(bench, false, "more-menu", "More", last);
-}
-
-void draw_status_bar(Workbench& bench) {
-  Ids panels = panel_ids(bench);
-  panels.emplace_back("full");
-  const bool lists_panels = ImGui::GetContentRegionAvail().x - width_of(bench, panels) >= px(330);
-  const float buttons_width = (lists_panels ? width_of(bench, panels) : px(70)) +
-                              (bench.results().why_no_gpu.empty() ? 0 : px(76));
-  const Job* job = bench.results().job();
-  const bool several = bench.playlist.size() > 1;
-  std::string name = "Starting";
-  std::string facts;
-  if (job != nullptr) {
-    name = job->picture->name();
-    facts = (several ? "" : to_text(job->problem.size) + "  ") +
-            percent(bench.viewport.zoom * bench.viewport.density, 0);
+  draw_menus(bench, !has_switch);
+  const float menus_end = ImGui::GetCursorPosX();
+  draw_picture_name(bench, right - menus_end);
+  ImGui::SameLine(std::max(right, menus_end));
+  if (has_no_gpu) {
+    draw_no_gpu(bench);
+    ImGui::SameLine(0, px(14));
   }
-  if (several)
-    facts += "  " + std::to_string(bench.playlist_index + 1) + "/" +
-             std::to_string(bench.playlist.size());
-  const float room = ImGui::GetContentRegionAvail().x - buttons_width -
-                     text_size(facts, Font::Mono).x - px(several ? 96 : 30);
-  ImGui::AlignTextToFramePadding();
-  text(fitted(name, Font::Body, std::max(room, px(60))));
-  if (job != nullptr) tooltip(job->picture->request().image);
-  ImGui::SameLine(0, px(10));
-  text(facts, Font::Mono, colours().dim);
-  if (several) draw_buttons(bench, {"previous-file", "next-file"});
-  draw_no_gpu(bench);
-  if (lists_panels) return draw_at_right(bench, panels);
-  ImGui::SameLine();
-  ImGui::Dummy({std::max(ImGui::GetContentRegionAvail().x - px(74), 0.0F), 0});
-  shortcut_menu(bench, "panel-menu", "Panels", "Open a panel", panels);
+  if (has_switch) draw_layout_switch(bench);
+  if (flat_button(present.id, present.label, present.tooltip())) present.run(bench);
 }
 
 }  // namespace wg

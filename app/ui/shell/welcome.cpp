@@ -1,4 +1,4 @@
-// The three ways in that a first start offers.
+// The ways in that a first start offers.
 #include "course/lessons.hpp"
 #include "ui/shell/parts.hpp"
 #include "ui/state/files.hpp"
@@ -7,21 +7,25 @@ namespace wg {
 
 void draw_welcome(Workbench& bench) {
   const Document& first = built_in_lessons().front();
+  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - px(30);
+  ImGui::AlignTextToFramePadding();
   text("Welcome to warpglass", Font::Strong, colours().accent);
-  paragraph(std::string("See what the threads of a CUDA kernel do, on a picture.") +
-                (bench.results().why_no_gpu.empty()
-                     ? ""
-                     : " There is no GPU here, so the kernels run on the CPU."),
+  ImGui::SameLine(right);
+  if (button("welcome-explore", "×", "Hide this. The Learn and File menus have both choices", false,
+             px(30))) {
+    end_welcome(bench);
+  }
+  paragraph(std::string("This picture is the result of a CUDA kernel. Drag a slider to change it, "
+                        "or drop your own .cu file here.") +
+                (bench.results().why_no_gpu.empty() ? "" : " You do not need a GPU."),
             Font::Prose);
   if (button("welcome-lesson", "Start the first lesson", first.title, true))
     open_lesson(bench, first);
-  if (next_button("welcome-open", "Open a picture or a kernel",
-                  "An image or a .cu file. You can also drop one on the window  (Ctrl+O)")) {
+  if (next_button("welcome-open", "Open a kernel or a picture…",
+                  "Open a .cu file or an image  (Ctrl+O)")) {
     start_dialog(bench, FileDialog::Aim::Open);
   }
-  if (next_button("welcome-explore", "Explore",
-                  "Pick a filter and drag its sliders; ? lists the keys"))
-    end_welcome(bench);
+  ImGui::Dummy({0, 0});
 }
 
 }  // namespace wg

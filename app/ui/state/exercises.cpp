@@ -98,7 +98,7 @@ void start_exercise(Workbench& bench, const ExercisePtr& exercise) {
   state.list.clear();
   state.attempt = std::make_unique<Attempt>(exercise, scene.setup.kernel.path, state.wake);
   bench.lecture.reset();
-  bench.controls_shown = false;  // the goal needs the room
+  bench.mode.controls_shown = false;  // the goal needs the room
   end_welcome(bench);
   show_scene(bench, scene);
   update_editing(bench);
@@ -106,7 +106,7 @@ void start_exercise(Workbench& bench, const ExercisePtr& exercise) {
 
 void leave_exercise(Workbench& bench) {
   bench.exercises.attempt.reset();
-  bench.controls_shown = !bench.presenting;
+  bench.mode.controls_shown = !bench.mode.presenting;
 }
 
 bool open_exercise_file(Workbench& bench, const std::string& path) {

@@ -17,9 +17,10 @@ namespace {
 namespace fs = std::filesystem;
 
 void open_image(Workbench& bench, const std::string& path) {
-  bench.scene.setup.source.image = bench.opening = path;
+  bench.scene.setup.source.image = bench.files.opening = path;
   bench.scene.setup.source.stretch = false;
-  if (bench.missing && bench.missing->stand_in.image == path) bench.missing.reset();
+  if (bench.files.missing && bench.files.missing->stand_in.image == path)
+    bench.files.missing.reset();
   bench.session.reload_picture();
   if (filter_of(bench.scene.setup).own_size) choose_filter(bench.scene.setup, Setup{}.filter);
 }
@@ -27,10 +28,12 @@ void open_image(Workbench& bench, const std::string& path) {
 void open_kernel(Workbench& bench, const std::string& path) {
   Setup& setup = bench.scene.setup;
   choose_kernel(setup, path);
-  bench.opening = path;
+  bench.files.opening = path;
   bench.session.reload_kernel();
   if (!bench.scene.a) bench.scene.view.compare = Compare::Off;
   bench.scene.view.pass = bench.scene.view.branch = 0;
+  // A comparison stays in front, since the new file is its B.
+  if (bench.scene.view.panel != Panel::Compare) bench.show_panel(Panel::Source);
 }
 
 void open_document(Workbench& bench, const std::string& path) {
@@ -66,7 +69,7 @@ std::string suggested_name(const Workbench& bench, FileDialog::Aim aim) {
 }
 
 void add_step(Workbench& bench, const std::string& path) {
-  Step step = bench.dialog->step();
+  Step step = bench.sheets.dialog->step();
   step.scene = bench.explicit_scene();
   append_step(path, step);
   const Document lesson = load_document(path);
@@ -91,14 +94,15 @@ std::string why_no_result(const Workbench& bench) {
 
 void show_scene(Workbench& bench, const Scene& scene) {
   bench.scene = scene;
-  bench.missing = bench.missing_a = std::nullopt;
-  bench.playlist.clear();
-  bench.opening.clear();
+  bench.files.missing = bench.files.missing_a = std::nullopt;
+  bench.files.playlist.clear();
+  bench.files.opening.clear();
   bench.playback = {};
   bench.sought.reset();
   bench.session.reload_card();
   bench.session.reload_kernel();
-  for (const auto& [name, panel] : bench.panels) panel->start_scene();
+  bench.panels.chosen.clear();
+  for (const PanelKind& kind : bench.panels.kinds()) bench.panels.at(kind.panel)->start_scene();
 }
 
 void open_paths(Workbench& bench, const std::vector<std::string>& paths) {
@@ -114,16 +118,16 @@ void open_paths(Workbench& bench, const std::vector<std::string>& paths) {
     }
   }
   if (images.empty()) return;
-  bench.playlist = images;
-  bench.playlist_index = 0;
+  bench.files.playlist = images;
+  bench.files.playlist_index = 0;
   open_image(bench, images.front());
 }
 
 void step_playlist(Workbench& bench, int by) {
-  const auto count = static_cast<int>(bench.playlist.size());
+  const auto count = static_cast<int>(bench.files.playlist.size());
   if (count < 2) return;
-  bench.playlist_index = (bench.playlist_index + by + count) % count;
-  open_image(bench, bench.playlist[bench.playlist_index]);
+  bench.files.playlist_index = (bench.files.playlist_index + by + count) % count;
+  open_image(bench, bench.files.playlist[bench.files.playlist_index]);
 }
 
 void finish_opening(Workbench& bench) {
@@ -131,17 +135,17 @@ void finish_opening(Workbench& bench) {
   // The results are of the scene as it was before this frame's changes.
   const Job* job = results.wanted.get();
   const Setup& setup = bench.scene.setup;
-  if (bench.opening.empty() || job == nullptr) return;
+  if (bench.files.opening.empty() || job == nullptr) return;
   const bool is_asked_for =
-      setup.source.image == bench.opening || setup.kernel.path == bench.opening;
-  const bool has_come =
-      job->picture->request().image == bench.opening || job->setup.kernel.path == bench.opening;
+      setup.source.image == bench.files.opening || setup.kernel.path == bench.files.opening;
+  const bool has_come = job->picture->request().image == bench.files.opening ||
+                        job->setup.kernel.path == bench.files.opening;
   if (is_asked_for && (!has_come || results.load_progress)) return;
   if (is_asked_for) {
     bench.scene.view.zoom = 0;
     bench.scene.view.pixel.reset();
   }
-  bench.opening.clear();
+  bench.files.opening.clear();
 }
 
 void open_lesson(Workbench& bench, const Document& lesson) {
@@ -182,13 +186,13 @@ void start_dialog(Workbench& bench, FileDialog::Aim aim) {
   const fs::path folder = kernel != nullptr && !kernel->copy.is_draft() && !bench.exercises.attempt
                               ? fs::path(kernel->copy.path()).parent_path()
                               : fs::path(bench.settings.folder);
-  bench.dialog.emplace(aim, folder, suggested_name(bench, aim));
+  bench.sheets.dialog.emplace(aim, folder, suggested_name(bench, aim));
 }
 
 void finish_dialog(Workbench& bench, const std::string& path) {
-  bench.settings.folder = bench.dialog->folder();
+  bench.settings.folder = bench.sheets.dialog->folder();
   try {
-    switch (bench.dialog->aim()) {
+    switch (bench.sheets.dialog->aim()) {
       case FileDialog::Aim::Open:
         open_paths(bench, {path});
         break;
@@ -216,9 +220,9 @@ void finish_dialog(Workbench& bench, const std::string& path) {
         add_step(bench, path);
         break;
     }
-    bench.dialog.reset();
+    bench.sheets.dialog.reset();
   } catch (const std::runtime_error& error) {
-    bench.dialog->refuse(error.what());  // it stays open, with whatever was typed
+    bench.sheets.dialog->refuse(error.what());  // it stays open, with whatever was typed
   }
 }
 
@@ -245,16 +249,16 @@ void report_session_problems(Workbench& bench) {
   for (const std::string& message : problems.messages) bench.notices.complain(message);
   problems.restore_pictures(scene);
   // An image that was opened by itself is simply refused.
-  if (scene.setup.source != named && std::ranges::count(bench.playlist, named.image) == 0) {
-    bench.missing = {named, scene.setup.source};
+  if (scene.setup.source != named && std::ranges::count(bench.files.playlist, named.image) == 0) {
+    bench.files.missing = {named, scene.setup.source};
   }
-  if (scene.a && scene.a->source != named_a) bench.missing_a = {named_a, scene.a->source};
+  if (scene.a && scene.a->source != named_a) bench.files.missing_a = {named_a, scene.a->source};
 }
 
-void remark_on_picture(Workbench& bench) {
+void remark_on_picture(Workbench& bench, std::weak_ptr<const Picture>& last) {
   const Job* job = bench.results().job();
-  if (job == nullptr || bench.remarked_on.lock() == job->picture) return;
-  bench.remarked_on = job->picture;
+  if (job == nullptr || last.lock() == job->picture) return;
+  last = job->picture;
   if (const auto& [text, offers_stretch] = job->picture->remark(); !text.empty()) {
     bench.notices.inform(
         job->picture->name() + ": " + text +
@@ -279,7 +283,7 @@ void save_frame(Workbench& bench) {
 }
 
 void end_welcome(Workbench& bench) {
-  if (std::exchange(bench.welcoming, false)) bench.settings.welcomed = true;
+  if (std::exchange(bench.mode.welcoming, false)) bench.settings.welcomed = true;
 }
 
 void pick_card(Workbench& bench, const std::string& card) {

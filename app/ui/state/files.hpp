@@ -16,8 +16,8 @@ void finish_opening(Workbench& bench);
 
 /// After each update of the session. Notes a picture that the scene names in vain.
 void report_session_problems(Workbench& bench);
-/// Says, once, what was made of the samples of the picture on show.
-void remark_on_picture(Workbench& bench);
+/// Says how the samples of the picture on show were converted, unless that picture is `last`.
+void remark_on_picture(Workbench& bench, std::weak_ptr<const Picture>& last);
 
 void open_lesson(Workbench& bench, const Document& lesson);
 /// Forwards, an open question is revealed first.

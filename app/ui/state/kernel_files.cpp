@@ -10,8 +10,7 @@ namespace wg {
 namespace {
 
 void show_editor(Workbench& bench) {
-  bench.scene.view.panel = Panel::Source;
-  bench.open_panel()->start_scene();
+  bench.show_panel(Panel::Source).start_scene();
   if (OpenKernel* kernel = bench.editing.current()) kernel->editor.set_focus(true);
 }
 
@@ -106,9 +105,9 @@ void write_choices(Workbench& bench, const Job& job) {
 
 void ask_to_quit(Workbench& bench) {
   bench.editing.retry_recovery();
-  bench.asks_before_quitting = bench.editing.kernel_at_risk() != nullptr;
-  bench.requests.quit = !bench.asks_before_quitting;
-  bench.dialog.reset();
+  bench.sheets.asks_before_quitting = bench.editing.kernel_at_risk() != nullptr;
+  bench.requests.quit = !bench.sheets.asks_before_quitting;
+  bench.sheets.dialog.reset();
 }
 
 void save_kernel_at_risk(Workbench& bench) {

@@ -22,17 +22,17 @@ Scene scene_to_keep(const Workbench& bench) {
 }
 
 SceneHistory::Entry entry_on_show(const Workbench& bench) {
-  return {scene_to_keep(bench), bench.lecture, bench.playlist, bench.playlist_index};
+  return {scene_to_keep(bench), bench.lecture, bench.files.playlist, bench.files.playlist_index};
 }
 
 void read_last_run(Workbench& bench) {
   std::error_code ignored;
-  if (std::exchange(bench.history.has_read_last_run, true) ||
+  if (std::exchange(bench.files.history.has_read_last_run, true) ||
       !std::filesystem::exists(last_scene_path(), ignored)) {
     return;
   }
   try {
-    bench.history.entries.push_front({load_document(last_scene_path()).steps.front().scene});
+    bench.files.history.entries.push_front({load_document(last_scene_path()).steps.front().scene});
   } catch (const DocumentError& error) {
     bench.notices.complain(error.what());
   }
@@ -42,7 +42,7 @@ void read_last_run(Workbench& bench) {
 
 void remember_scene(Workbench& bench) {
   constexpr std::size_t most_kept = 20;
-  std::deque<SceneHistory::Entry>& entries = bench.history.entries;
+  std::deque<SceneHistory::Entry>& entries = bench.files.history.entries;
   SceneHistory::Entry entry = entry_on_show(bench);
   if (!entries.empty() && entries.back().scene == entry.scene) entries.pop_back();
   if (entries.size() >= most_kept) entries.pop_front();
@@ -56,7 +56,7 @@ void leave_users_kernel(Workbench& bench) {
 
 void bring_back_scene(Workbench& bench, bool earlier) {
   read_last_run(bench);
-  std::deque<SceneHistory::Entry>& entries = bench.history.entries;
+  std::deque<SceneHistory::Entry>& entries = bench.files.history.entries;
   const SceneHistory::Entry now = entry_on_show(bench);
   // A file that failed to open has replaced nothing.
   std::erase_if(entries, [&](const SceneHistory::Entry& each) {
@@ -68,8 +68,8 @@ void bring_back_scene(Workbench& bench, bool earlier) {
   earlier ? entries.push_front(now) : entries.push_back(now);
   show_scene(bench, next.scene);
   bench.lecture = next.lecture;
-  bench.playlist = next.playlist;
-  bench.playlist_index = next.playlist_index;
+  bench.files.playlist = next.playlist;
+  bench.files.playlist_index = next.playlist_index;
 }
 
 void keep_scene_for_next_run(Workbench& bench, const Scene& at_start) {

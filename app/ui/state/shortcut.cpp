@@ -6,8 +6,7 @@ namespace wg {
 
 void shortcut_button(Workbench& bench, const std::string& id) {
   const Shortcut& each = bench.shortcut(id);
-  if (next_button(id, each.label, each.help + "  (" + each.keys.front() + ")",
-                  each.is_on && each.is_on(bench))) {
+  if (next_button(id, each.label, each.tooltip(), each.is_on && each.is_on(bench))) {
     each.run(bench);
   }
 }

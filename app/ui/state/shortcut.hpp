@@ -17,6 +17,8 @@ struct Shortcut {
   std::string help;
   std::function<void(Workbench&)> run;
   std::function<bool(const Workbench&)> is_on;  ///< optional
+
+  std::string tooltip() const { return keys[0].empty() ? help : help + "  (" + keys[0] + ")"; }
 };
 
 /// The shortcut as a button, on the line before where it fits.

@@ -1,28 +1,27 @@
 #pragma once
 
-#include <map>
-#include <memory>
 #include <span>
 
 #include "core/program.hpp"
 #include "display/keystroke.hpp"
-#include "scene/scene.hpp"
 
 namespace wg {
 
 struct RequestedResults;
 struct Workbench;
 
-/// One of the panels that open on the right. It owns whatever it must remember between frames.
+/// One of the dockable panels. It owns whatever it must remember between frames.
 class SidePanel {
  public:
   virtual ~SidePanel() = default;
   /// Fills the pane that it is in. There is a shown job, unless `needs_a_job` says otherwise.
   virtual void draw(Workbench& bench) = 0;
   virtual bool needs_a_job() const { return true; }
-  /// Before scaling.
+  /// False where it has nothing to do with this scene. The menu and the layouts then leave it out.
+  virtual bool is_offered(const Workbench& /*bench*/) const { return true; }
+  /// Beside the picture, before scaling.
   virtual float width() const { return 420; }
-  /// Adds what it wants worked out while it is open.
+  /// Adds what it wants worked out while it is in sight.
   virtual void ask(RequestedResults& /*requested*/) const {}
   /// True where it has the keyboard, so that this frame's keys are no shortcuts.
   virtual bool take_keys(Workbench& /*bench*/, std::span<const Keystroke> /*strokes*/) {
@@ -35,7 +34,5 @@ class SidePanel {
   /// Another panel has opened this one for a line of the kernel.
   virtual void go_to_line(Workbench& /*bench*/, Place /*place*/) {}
 };
-
-using SidePanels = std::map<Panel, std::unique_ptr<SidePanel>>;
 
 }  // namespace wg

@@ -14,8 +14,9 @@ struct Viewport {
   double zoom = 1;  ///< units an image pixel
   double left = 0;  ///< the image position at the box's top left
   double top = 0;
-  double zoom_unit = 1;  ///< the zoom for a `View::zoom` of 1
-  double density = 1;    ///< framebuffer pixels a unit
+  double zoom_unit = 1;          ///< the zoom for a `View::zoom` of 1
+  double density = 1;            ///< framebuffer pixels a unit
+  std::optional<Point> hovered;  ///< the pixel under the mouse
 
   /// Places the image as `view` says; with no zoom there, all of `span` within `room`.
   void place(const View& view, Extent span, const Box& room);

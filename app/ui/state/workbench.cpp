@@ -9,7 +9,39 @@ const Shortcut& Workbench::shortcut(std::string_view id) const {
 }
 
 SidePanel* Workbench::open_panel() const {
-  return scene.view.panel == Panel::None ? nullptr : panels.at(scene.view.panel).get();
+  return scene.view.panel == Panel::None ? nullptr : panels.at(scene.view.panel);
+}
+
+bool Workbench::shows(Panel panel) const {
+  return panels.in_sight.contains(panel);
+}
+
+SidePanel& Workbench::show_panel(Panel panel) {
+  scene.view.panel = panels.to_raise = panel;
+  return *panels.at(panel);
+}
+
+void Workbench::close_panel(Panel panel) {
+  panels.chosen[panel] = false;
+  panels.in_sight.erase(panel);
+  if (scene.view.panel != panel) return;
+  scene.view.panel = Panel::None;
+  scene.view.panel_size = PanelSize::Normal;
+}
+
+void Workbench::choose_layout(WindowLayout layout) {
+  const bool has_source = layout != WindowLayout::Explore || scene.setup.has_kernel();
+  scene.view.layout = layout;
+  scene.view.panel = has_source ? Panel::Source : Panel::None;
+  scene.view.panel_size = PanelSize::Normal;
+  panels.chosen.clear();
+}
+
+bool Workbench::is_maximised() const {
+  const View& view = scene.view;
+  // With the larger type of a slide, the stepper has room only in the whole window.
+  return (view.panel != Panel::None && view.panel_size == PanelSize::Full) ||
+         (view.panel == Panel::Step && mode.presenting);
 }
 
 void Workbench::go_to_thread(int pass, ThreadPlace thread) {
@@ -27,7 +59,7 @@ void Workbench::follow_sought_thread() {
     if (view.pixel.value_or(no_pixel) != found->pixel) sought.reset();  // the user has moved on
   } else if (found->pixel == no_pixel) {
     view.pixel.reset();
-    view.panel = Panel::Inspect;
+    if (view.layout == WindowLayout::Explore) view.panel = Panel::Inspect;
   } else {
     view.pixel = found->pixel;
     if (found->job->layout.drawing == Drawing::Plot) return;
@@ -44,9 +76,9 @@ std::optional<Residency> Workbench::residency() const {
 
 Scene Workbench::scene_as_named() const {
   Scene named = scene;
-  if (shows_stand_in()) named.setup.source = missing->named;
-  if (missing_a && named.a && named.a->source == missing_a->stand_in)
-    named.a->source = missing_a->named;
+  if (shows_stand_in()) named.setup.source = files.missing->named;
+  if (files.missing_a && named.a && named.a->source == files.missing_a->stand_in)
+    named.a->source = files.missing_a->named;
   return named;
 }
 

@@ -86,25 +86,6 @@ std::optional<std::size_t> bars(std::span<const Bar> rows, bool are_tall) {
   return clicked;
 }
 
-void sparkline(std::span<const double> values, std::size_t slots, float height) {
-  const Box box = reserve(height);
-  fill(box, faded(colours().raised, 0.6F), px(4));
-  if (values.empty()) return;
-  const Box plot = box.inset(px(5));
-  const double low = std::min(0.0, std::ranges::min(values));
-  const double high = std::max({0.0, std::ranges::max(values), low + 1e-12});
-  const auto at = [&](std::size_t i, double value) {
-    return plot.at(
-        static_cast<double>(i) / static_cast<double>(std::max<std::size_t>(slots, 2) - 1),
-        (high - value) / (high - low));
-  };
-  line(at(0, 0), at(slots - 1, 0), colours().line);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (i > 0) line(at(i - 1, values[i - 1]), at(i, values[i]), colours().accent, 1.5F);
-    if (slots < 64) dot(at(i, values[i]), colours().accent, 2);
-  }
-}
-
 void heat_scale(std::string_view least, std::string_view greatest) {
   constexpr int steps = 32;
   const float left = text_size(least, Font::Body).x + px(8);

@@ -31,9 +31,6 @@ struct Bar {
 /// Bars from zero on one linear scale. Returns the one clicked, if any.
 std::optional<std::size_t> bars(std::span<const Bar> rows, bool are_tall = false);
 
-/// The values from left to right, over a line at zero; `slots` of them fill the width.
-void sparkline(std::span<const double> values, std::size_t slots, float height);
-
 /// The heat map's colours between its two ends, flowing along the line.
 void heat_scale(std::string_view least, std::string_view greatest);
 

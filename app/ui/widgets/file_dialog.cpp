@@ -62,7 +62,6 @@ int grow_to_fit(ImGuiInputTextCallbackData* data) {
 void dialog_text(const std::string& id, const char* label, std::string& value) {
   constexpr std::ptrdiff_t most_lines = 3;
   dialog_label(label);
-  theme().fonts.need(value);
   const auto lines = static_cast<float>(std::min(std::ranges::count(value, '\n') + 1, most_lines));
   // A pasted tab is kept, and the key still goes to the next field.
   const ImGuiInputTextFlags flags =
@@ -80,7 +79,6 @@ bool dialog_field(const std::string& id, const char* label, std::array<char, siz
                   bool focus) {
   dialog_label(label);
   if (focus) ImGui::SetKeyboardFocusHere();
-  theme().fonts.need(field.data());
   const bool entered =
       ImGui::InputText(("##" + id).c_str(), field.data(), size,
                        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);

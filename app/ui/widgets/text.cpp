@@ -3,12 +3,32 @@
 #include <cmath>
 #include <utility>
 
+#include "ui/widgets/glossary.hpp"
+
 namespace wg {
 namespace {
 
 void note_text(std::string_view words) {
-  theme().fonts.need(words);
   theme().shown_text.append(words).push_back('\n');
+}
+
+/// Notes the word under the mouse, where that is on `words` as drawn from `corner`.
+void note_hovered_word(std::string_view words, Font font, ImVec2 corner, ImVec2 size) {
+  if (font == Font::Source ||
+      !ImGui::IsMouseHoveringRect(corner, {corner.x + size.x, corner.y + size.y}) ||
+      !ImGui::IsWindowHovered()) {
+    return;
+  }
+  const ImVec2 mouse = ImGui::GetMousePos();
+  for (auto row = static_cast<int>((mouse.y - corner.y) / theme().fonts.size(font)); row > 0; --row)
+    words.remove_prefix(words.find('\n') + 1);
+  words = words.substr(0, words.find('\n'));
+  for (std::size_t start = 0, end = 0; start < words.size(); start = end + 1) {
+    end = std::min(words.find(' ', start), words.size());
+    if (corner.x + text_size(words.substr(0, end), font).x < mouse.x) continue;
+    theme().hover.word = words.substr(start, end - start);
+    return;
+  }
 }
 
 void put_text(const std::string& words, Font font, ImU32 colour) {
@@ -16,6 +36,7 @@ void put_text(const std::string& words, Font font, ImU32 colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, colour != 0 ? colour : colours().text);
   ImGui::TextUnformatted(words.data(), words.data() + words.size());
   ImGui::PopStyleColor();
+  note_hovered_word(words, font, ImGui::GetItemRectMin(), ImGui::GetItemRectSize());
 }
 
 bool continues_letter(char byte) {
@@ -57,11 +78,7 @@ std::string wrapped(std::string_view words, Font font, float width) {
 }  // namespace
 
 UsingFont::UsingFont(Font font) {
-#if IMGUI_VERSION_NUM < 19200
-  ImGui::PushFont(theme().fonts.get(font));
-#else
   ImGui::PushFont(theme().fonts.get(font), theme().fonts.size(font));
-#endif
 }
 
 void text(std::string_view words, Font font, ImU32 colour) {
@@ -100,20 +117,30 @@ void fact(std::string_view name, std::string_view figure, std::string_view help)
 }
 
 void tooltip(std::string_view words) {
+  if (!words.empty() && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled))
+    theme().hover.help = words;
+}
+
+void draw_tooltip() {
   constexpr double delay_s = 0.45;
-  if (words.empty()) return;
+  constexpr std::size_t most_explained = 2;
   Theme& look = theme();
-  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyMouseDown()) return;
+  const Theme::Hover hover = ImGui::IsAnyMouseDown() ? Theme::Hover{} : look.hover;
   const ImVec2 moved = ImGui::GetIO().MouseDelta;
-  const bool waiting = ImGui::GetTime() - look.tooltip_since < delay_s;
-  if (look.tooltip != words || (waiting && (moved.x != 0 || moved.y != 0))) {
-    look.tooltip = words;
-    look.tooltip_since = ImGui::GetTime();
-  } else if (!waiting) {
-    ImGui::BeginTooltip();
-    paragraph(words, Font::Body, 0, px(340));
-    ImGui::EndTooltip();
+  const bool waiting = ImGui::GetTime() - look.resting_since < delay_s;
+  const Theme::Hover before = std::exchange(look.resting_on, hover);
+  if ((hover.help.empty() ? before != hover : before.help != hover.help) ||
+      (waiting && (moved.x != 0 || moved.y != 0))) {
+    look.resting_since = ImGui::GetTime();
+    return;
   }
+  std::vector<std::string_view> explanations = explanations_in(hover.word + " " + hover.help);
+  explanations.resize(std::min(explanations.size(), most_explained));
+  if (waiting || (hover.help.empty() && explanations.empty()) || !ImGui::BeginTooltip()) return;
+  if (!hover.help.empty()) paragraph(hover.help, Font::Body, 0, px(340));
+  for (const std::string_view each : explanations)
+    paragraph(each, Font::Body, hover.help.empty() ? 0 : colours().dim, px(340));
+  ImGui::EndTooltip();
 }
 
 ImVec2 text_size(std::string_view words, Font font) {
@@ -137,10 +164,10 @@ void draw_text(ImVec2 at, std::string_view words, Font font, ImU32 colour, ImVec
   if (words.empty()) return;
   note_text(words);
   const ImVec2 size = text_size(words, font);
-  ImGui::GetWindowDrawList()->AddText(
-      theme().fonts.get(font), theme().fonts.size(font),
-      {std::round(at.x - size.x * anchor.x), std::round(at.y - size.y * anchor.y)}, colour,
-      words.data(), words.data() + words.size());
+  const ImVec2 corner{std::round(at.x - size.x * anchor.x), std::round(at.y - size.y * anchor.y)};
+  ImGui::GetWindowDrawList()->AddText(theme().fonts.get(font), theme().fonts.size(font), corner,
+                                      colour, words.data(), words.data() + words.size());
+  note_hovered_word(words, font, corner, size);
 }
 
 }  // namespace wg

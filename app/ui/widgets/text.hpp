@@ -23,6 +23,8 @@ void heading(std::string_view words);
 void fact(std::string_view name, std::string_view figure, std::string_view help = {});
 /// For the item before.
 void tooltip(std::string_view words);
+/// At the end of a frame: the tooltip that the mouse rests on, with the glossary's words explained.
+void draw_tooltip();
 
 ImVec2 text_size(std::string_view words, Font font);
 /// Cut short with an ellipsis where it is wider than `width`.

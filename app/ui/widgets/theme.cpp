@@ -1,5 +1,7 @@
 #include "ui/widgets/theme.hpp"
 
+#include <implot.h>
+
 namespace wg {
 namespace {
 
@@ -26,7 +28,10 @@ Theme& theme() {
   return *static_cast<Theme*>(ImGui::GetIO().UserData);
 }
 
-bool Theme::prepare(float new_scale, float density, bool light) {
+void Theme::prepare(float new_scale, float source_scale, bool light) {
+  fonts.set_scales(new_scale, source_scale);
+  hover = {};
+  has_moved = false;
   controls.clear();
   shown_text.clear();
   scrolling.clear();
@@ -36,7 +41,6 @@ bool Theme::prepare(float new_scale, float density, bool light) {
     colours = wanted;
     apply_style();
   }
-  return fonts.prepare(scale, density);
 }
 
 void Theme::apply_style() const {
@@ -50,7 +54,12 @@ void Theme::apply_style() const {
   style.WindowBorderSize = 0;
   style.ScrollbarSize = 10;
   style.GrabMinSize = 8;
+  style.TabRounding = 4;
+  style.TabBarOverlineSize = 0;
+  style.TabCloseButtonMinWidthUnselected = FLT_MAX;
+  style.DockingSeparatorSize = 2;
   style.ScaleAllSizes(scale);
+  style.FontSizeBase = fonts.size(Font::Body);
   style.WindowMinSize = {1, 1};
   const auto set = [&](ImU32 colour, std::initializer_list<ImGuiCol> slots) {
     for (const ImGuiCol slot : slots) style.Colors[slot] = ImGui::ColorConvertU32ToFloat4(colour);
@@ -68,6 +77,23 @@ void Theme::apply_style() const {
   set(faded(colours.accent, 0.55F),
       {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_TextSelectedBg});
   set(IM_COL32(0, 0, 0, 130), {ImGuiCol_ModalWindowDimBg});
+  set(colours.canvas, {ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_Tab, ImGuiCol_TabDimmed,
+                       ImGuiCol_DockingEmptyBg});
+  set(colours.raised, {ImGuiCol_TabSelected, ImGuiCol_TabDimmedSelected});
+  set(colours.hovered, {ImGuiCol_TabHovered});
+  set(colours.text, {ImGuiCol_InputTextCursor});
+  set(faded(colours.accent, 0.7F),
+      {ImGuiCol_DockingPreview, ImGuiCol_ResizeGripHovered, ImGuiCol_ResizeGripActive,
+       ImGuiCol_SeparatorHovered, ImGuiCol_SeparatorActive});
+
+  ImPlotStyle& plots = ImPlot::GetStyle();
+  plots.PlotPadding = {4 * scale, 6 * scale};
+  plots.LabelPadding = {5 * scale, 3 * scale};
+  plots.PlotMinSize = {1, 1};
+  plots.PlotBorderSize = 0;
+  plots.Colors[ImPlotCol_PlotBg] = ImGui::ColorConvertU32ToFloat4(faded(colours.raised, 0.5F));
+  plots.Colors[ImPlotCol_AxisText] = ImGui::ColorConvertU32ToFloat4(colours.dim);
+  plots.Colors[ImPlotCol_AxisGrid] = ImGui::ColorConvertU32ToFloat4(colours.line);
 }
 
 }  // namespace wg

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "ui/widgets/fonts.hpp"
 
@@ -10,11 +11,11 @@ struct Colours {
   ImU32 canvas, panel, raised, hovered, line;
   ImU32 text, dim;
   ImU32 accent, on_accent;
-  ImU32 warning;  ///< also marks recorded figures
+  ImU32 warning;  ///< slow, wasteful or in need of a look
   ImU32 keyword, number;
   ImU32 literal, fault;
-  ImU32 builtin;  ///< CUDA's own names in code
-  ImU32 estimate;
+  ImU32 builtin;   ///< CUDA's own names in code
+  ImU32 estimate;  ///< not measured on this computer: estimated, or recorded
 };
 
 /// The look of the current Dear ImGui context, which `theme()` finds through its user data.
@@ -23,8 +24,8 @@ class Theme {
   Theme();
   Theme(const Theme&) = delete;
 
-  /// Call between frames. True where the font atlas was rebuilt.
-  bool prepare(float new_scale, float density, bool light);
+  /// Call between frames. `source_scale` is for lines of code.
+  void prepare(float new_scale, float source_scale, bool light);
 
   float scale = 0;
   Colours colours{};
@@ -33,8 +34,17 @@ class Theme {
   std::map<std::string, ImVec4> controls;
   std::string shown_text;
   std::vector<std::string> scrolling;  ///< panes whose contents do not fit
-  std::string tooltip;                 ///< the one that the mouse rests on, and since when
-  double tooltip_since = 0;
+  bool has_moved = false;  ///< a length of this frame differs from the one that it was laid out by
+
+  /// What the mouse is on in this frame.
+  struct Hover {
+    std::string help;
+    std::string word;
+    bool operator==(const Hover&) const = default;
+  };
+  Hover hover;
+  Hover resting_on;  ///< in the frames before, and since when
+  double resting_since = 0;
 
  private:
   void apply_style() const;
@@ -49,6 +59,11 @@ inline const Colours& colours() {
 /// A length of the design, on this screen.
 inline float px(float length) {
   return length * theme().scale;
+}
+
+/// Keeps a length by which the next frame is laid out. A change asks for that frame.
+inline void remember_length(float& kept, float length) {
+  theme().has_moved |= std::exchange(kept, length) != length;
 }
 
 constexpr ImU32 faded(ImU32 colour, float alpha) {

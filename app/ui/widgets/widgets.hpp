@@ -1,6 +1,8 @@
 // Controls. Each has an id, by which the status file reports its place, and a tooltip.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "ui/widgets/text.hpp"
@@ -24,12 +26,21 @@ struct Box {
   }
   ImVec2 middle() const { return at(0.5, 0.5); }
   Box inset(float by) const { return {left + by, top + by, right - by, bottom - by}; }
+  // Each of these cuts a strip off this box, on whole pixels, and returns the strip.
+  Box cut_top(float length) {
+    const float edge = std::exchange(top, std::min(top + std::ceil(length), bottom));
+    return {left, edge, right, top};
+  }
+  Box cut_bottom(float length) {
+    const float edge = std::exchange(bottom, std::max(bottom - std::ceil(length), top));
+    return {left, bottom, right, edge};
+  }
   bool hovered() const {
     return ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(min(), max());
   }
 };
 
-/// A fixed part of the window, for as long as it lives.
+/// A fixed part of the window, or of the pane that it is in, for as long as it lives.
 class Pane {
  public:
   Pane(const char* id, const Box& box, ImGuiWindowFlags flags = 0);
@@ -43,7 +54,11 @@ class Pane {
 
  private:
   const char* id_;
+  bool is_child_ = false;
 };
+
+/// Starts a panel's first line. The title is left out where a tab already names the panel.
+void panel_title(std::string_view title);
 
 /// Reports the item before under `id`, and gives it its tooltip.
 void finish_control(const std::string& id, std::string_view help);
@@ -53,6 +68,9 @@ void flow(float width);
 float button_width(std::string_view label);
 bool button(const std::string& id, std::string_view label, std::string_view help, bool lit = false,
             float width = 0);
+/// With no frame until the mouse is on it, as a menu's name has.
+bool flat_button(const std::string& id, std::string_view label, std::string_view help,
+                 bool is_held = false);
 /// A button on the line before, where it fits.
 bool next_button(const std::string& id, std::string_view label, std::string_view help,
                  bool lit = false);
@@ -71,6 +89,9 @@ struct Row {
 };
 bool slider(const Row& row, int& value, int min, int max);
 bool slider(const Row& row, double& value, double min, double max);
+/// A slider on the line before, which `format` names: "block x %d".
+bool inline_slider(const std::string& id, const char* format, std::string_view help, int& value,
+                   int min, int max, bool is_logarithmic = false);
 bool checkbox(const Row& row, bool& value);
 /// A value that a click edits; a guessed one is dim.
 bool value_button(const Row& row, const std::string& value, bool is_guessed);

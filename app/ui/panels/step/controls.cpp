@@ -5,20 +5,6 @@
 namespace wg {
 namespace {
 
-/// A slider within a line of buttons, which names itself.
-bool inline_slider(const char* id, const char* format, const char* help, int& value, int min,
-                   int max, ImGuiSliderFlags flags = 0) {
-  flow(px(88));
-  ImGui::SetNextItemWidth(px(88));
-  // The grab is faint, since it passes under the words.
-  ImGui::PushStyleColor(ImGuiCol_SliderGrab, colours().hovered);
-  const bool changed = ImGui::SliderInt(fmt::format("##{}", id).c_str(), &value, min, max, format,
-                                        ImGuiSliderFlags_AlwaysClamp | flags);
-  ImGui::PopStyleColor();
-  finish_control(id, fmt::format("{}. Ctrl+click to type", help));
-  return changed;
-}
-
 void draw_block_choice(Workbench& bench) {
   View& view = bench.scene.view;
   const Dim3 grid = bench.results().job()->plan.launches.at(bench.pass()).grid;
@@ -58,7 +44,7 @@ void draw_moves(Workbench& bench) {
     toggle_stepper_play(bench);
   }
   inline_slider("step-speed", "%d lines/s", "How fast it plays", stepper_of(bench).lines_per_second,
-                1, 2000, ImGuiSliderFlags_Logarithmic);
+                1, 2000, true);
 }
 
 void draw_switches(Workbench& bench) {
@@ -72,13 +58,13 @@ void draw_switches(Workbench& bench) {
       "step-optimised", view.step_optimised ? "Optimized" : "Unoptimized",
       "The build on show. The unoptimized one (-G) keeps every branch and statement, and the "
       "optimized one is the one that is timed. Click to switch");
-  if (!stepper_fills_window(view) &&
+  if (!stepper_fills_window(bench) &&
       next_button("step-zoom", "Zoom", "Close in on the block in the picture")) {
     view = framing_block(bench, view);
   }
   const Shortcut& full = bench.shortcut("full");
   if (next_button(full.id, full.label, full.help + "  (" + full.keys[0] + ")",
-                  stepper_fills_window(view))) {
+                  stepper_fills_window(bench))) {
     full.run(bench);
   }
 }
@@ -135,7 +121,7 @@ void draw_step_controls(Workbench& bench) {
   }
   draw_track(bench);
   if (!stepper_of(bench).cursor) return paragraph(why_no_steps(bench), Font::Prose, colours().dim);
-  const Font font = stepper_fills_window(bench.scene.view) ? Font::Large : Font::Prose;
+  const Font font = stepper_fills_window(bench) ? Font::Large : Font::Prose;
   const std::string headline = step_headline(stepper_of(bench));
   const Box row = reserve(theme().fonts.size(font) - px(2));
   const bool fits = text_size(headline, font).x <= row.width();

@@ -53,7 +53,7 @@ void draw_source_and_fault(Workbench& bench, const Box& box) {
 /// Returns the room that is left for the picture.
 Box draw_parts(Workbench& bench, const Box& box) {
   Stepper& stepper = stepper_of(bench);
-  const bool full = stepper.is_full = stepper_fills_window(bench.scene.view);
+  const bool full = stepper.is_full = stepper_fills_window(bench);
   const auto [controls, rest] = split_down(box, std::max(stepper.controls_height, px(40)));
   note_height(stepper, stepper.controls_height,
               draw_part(

@@ -56,7 +56,7 @@ constexpr ImU32 load_colour = palette::green;
 constexpr ImU32 store_colour = palette::yellow;
 constexpr ImU32 fault_colour = palette::vermilion;
 constexpr ImU32 running_colour = palette::sky;
-constexpr ImU32 waiting_colour = palette::purple;
+constexpr ImU32 waiting_colour = palette::orange;
 constexpr ImU32 done_colour = palette::gray;
 
 constexpr ImU32 colour_of(AccessKind kind) {

@@ -97,8 +97,9 @@ void draw_step_source(Workbench& bench) {
     const bool is_current = number == place.line && step != nullptr;
     const ImU32 background = faded(moment.fault != nullptr ? fault_colour : colours().accent, 0.3F);
     const Box row = code_line(words, number, px(52), is_current ? background : 0);
-    draw_warps_on_line(moment, place.file, number,
-                       {row.left, row.top, row.left + px(54), row.top + px(16)});
+    draw_warps_on_line(
+        moment, place.file, number,
+        {row.left, row.top, row.left + px(54), row.top + theme().fonts.size(Font::Source)});
     // The text moves only when the line nears an edge, so that the eye can follow a loop.
     const float clear = std::min(px(20), window.height() / 5);
     if (number == place.line && std::exchange(stepper.has_moved, false) &&

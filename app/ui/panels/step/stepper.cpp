@@ -35,7 +35,7 @@ int most_lane_lines(const steps::Recording& recording) {
 bool follow_scene(Workbench& bench) {
   Stepper& stepper = stepper_of(bench);
   const View& view = bench.scene.view;
-  const auto stepping = view.panel == Panel::Step ? bench.results().stepping : nullptr;
+  const auto stepping = bench.shows(Panel::Step) ? bench.results().stepping : nullptr;
   if (stepping != stepper.stepping) {
     stepper.moment = {};
     stepper.cursor.reset();
@@ -75,7 +75,7 @@ void update_stepper(Workbench& bench) {
 }
 
 void move_stepper(Workbench& bench, steps::Stride stride, bool forwards) {
-  if (stride == steps::Stride::Turn && bench.scene.view.panel == Panel::Step) {
+  if (stride == steps::Stride::Turn && bench.shows(Panel::Step)) {
     bench.scene.view.step_together = false;
   }
   if (!follow_scene(bench)) return;
@@ -117,7 +117,7 @@ void open_stepper(Workbench& bench, int pass, ThreadPlace thread, int line) {
   const Index3 block = thread.block;
   View& view = bench.scene.view;
   const Dim3 threads = bench.results().wanted->plan.launches.at(pass).block;
-  view.panel = Panel::Step;
+  bench.show_panel(Panel::Step);
   view.pass = pass + 1;
   view.pixel.reset();
   bench.sought.reset();
@@ -130,8 +130,8 @@ bool stepper_is_playing(const Workbench& bench) {
   return stepper_of(bench).playing;
 }
 
-bool stepper_fills_window(const View& view) {
-  return view.panel == Panel::Step && view.panel_size == PanelSize::Full;
+bool stepper_fills_window(const Workbench& bench) {
+  return bench.scene.view.panel == Panel::Step && bench.is_maximised();
 }
 
 }  // namespace wg

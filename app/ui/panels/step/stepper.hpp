@@ -15,7 +15,7 @@ bool click_stepper(Workbench& bench, bool forwards);
 /// Opens the stepper where `thread` first meets a fault on `line`, or else first runs that line.
 void open_stepper(Workbench& bench, int pass, ThreadPlace thread, int line);
 
-bool stepper_fills_window(const View& view);
+bool stepper_fills_window(const Workbench& bench);
 /// Returns the room that is left for the canvas.
 Box draw_full_stepper(Workbench& bench, const Box& box);
 void draw_step_marks(const Workbench& bench);
