@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "model/cards.hpp"
 #include "observers/estimator.hpp"
+#include "planning/least_arch.hpp"
 
 namespace wg {
 namespace {
@@ -17,11 +18,7 @@ namespace {
 void require_card_can_run(const Job& job, const Card& card, const std::stop_token& stop) {
   if (card.arch() >= reference_arch || !job.origin.file) return;
   const KernelFile& file = *job.origin.file;
-  if (const int needed = file.directives.least_arch; card.arch() < needed) {
-    throw CardError(fmt::format("{} needs compute capability {}.{}, and the {} has {}.{}.",
-                                file.source.name, needed / 10, needed % 10, card.name, card.major,
-                                card.minor));
-  }
+  if (const std::string why = why_card_is_too_old(file, card); !why.empty()) throw CardError(why);
   if (!file.built_in.empty()) return;
   for (const ProgramPtr& program : job.plan.programs) {
     CompileRequest request = request_of(*program);

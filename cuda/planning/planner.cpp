@@ -10,6 +10,7 @@
 #include "model/limits.hpp"
 #include "planning/binder.hpp"
 #include "planning/dry_run.hpp"
+#include "planning/least_arch.hpp"
 #include "planning/opt_in.hpp"
 #include "planning/scope.hpp"
 #include "platform/system.hpp"
@@ -130,10 +131,8 @@ FilterInputs inputs_for(const KernelFile& file, const Problem& problem) {
 std::string refusal_of(const KernelPlan& plan, const Draft& draft) {
   const KernelFile& file = draft.file;
   const Card& card = draft.planning.card != nullptr ? *draft.planning.card : known_cards().front();
-  const int needed = file.directives.least_arch;
-  if (draft.planning.card != nullptr && card.arch() < needed) {
-    return fmt::format("{} needs compute capability {}.{}, and the {} has {}.{}.", file.source.name,
-                       needed / 10, needed % 10, card.name, card.major, card.minor);
+  if (draft.planning.card != nullptr) {
+    if (std::string why = why_card_is_too_old(file, card); !why.empty()) return why;
   }
   for (int pass = 0; pass < plan.passes(); ++pass) {
     const Launch& launch = plan.launches[pass];
