@@ -4,6 +4,7 @@
 
 #include "compile/toolchain/toolchain.hpp"
 #include "runtime/device/ending.hpp"
+#include "runtime/run_watcher.hpp"
 
 namespace wg {
 namespace {
@@ -34,14 +35,16 @@ void confine(const RunRequest& request, ScratchFolder& scratch, ProcessRequest& 
   process.confinement = {.readable = {folder, runtime_folder()}, .scratch = scratch.path()};
   // The timeout counts on the wall, and a program may keep all cores busy until then.
   process.confinement->cpu_seconds = 86'400;
-  allow_named_files(folder, process);
+  if (request.reads_named_files) allow_named_files(folder, process);
 }
 
 ProcessRequest process_request_of(const RunRequest& request) {
   ProcessRequest process{
       .command = {request.executable.has_parent_path() ? request.executable
                                                        : "." / request.executable},
+      .folder = request.folder,
       .captures = !request.is_in_foreground,
+      .input = request.input,
       .timeout = request.timeout};
   std::ranges::copy(request.arguments, std::back_inserter(process.command));
   std::string& options = process.environment[runtime::link_variable] = {runtime::option_linked};
@@ -89,6 +92,8 @@ ProgramRun run_program(const RunRequest& request, const std::stop_token& stop) {
   if (result.end == ProcessResult::End::Exited || result.end == ProcessResult::End::Signalled) {
     run.exit_code = result.exit_status();
   }
+  if (request.watcher != nullptr)
+    request.watcher->at_end(process.folder, device.streams.end_of_all().time_ms);
   run.output = std::move(result.output);
   run.errors = std::move(result.errors);
   return run;

@@ -12,6 +12,8 @@
 
 namespace wg {
 
+class RunWatcher;
+
 struct RunRequest {
   std::filesystem::path executable;
   std::vector<std::string> arguments;
@@ -26,6 +28,11 @@ struct RunRequest {
   std::optional<std::filesystem::path> confined_to;
   /// Unless it is in the foreground: whether it reads our standard input, or an empty one.
   bool reads_our_input = false;
+  std::optional<std::string> input;  ///< in place of either
+  /// Whether a confined program may read the files of ours that its arguments name.
+  bool reads_named_files = true;
+  std::filesystem::path folder;  ///< where one that is not confined starts; empty for ours
+  RunWatcher* watcher = nullptr;
   std::optional<std::chrono::seconds> timeout;
   /// Stops it sooner where its host code goes on for this long with no CUDA call.
   std::optional<std::chrono::seconds> host_timeout;

@@ -42,7 +42,8 @@ Workshop::Settings settings_for(const BuildRequest& request) {
       .reach = {.is_limited = request.confined, .has_nearby = request.reads_nearby},
       .arch = request.arch,
       .wants_unoptimized = request.wants_unoptimized,
-      .main_source = real_path(request.sources[0])};
+      .main_source = real_path(request.sources[0]),
+      .prelude_folder = request.prelude_folder};
   settings.base_folder = settings.main_source.parent_path();
   Options& options = settings.options;
   options.finds_openmp = true;
@@ -51,6 +52,7 @@ Workshop::Settings settings_for(const BuildRequest& request) {
   options.inputs.insert(options.inputs.begin(), request.sources.begin(), request.sources.end());
   Paths& folders = settings.reach.folders;
   for (const fs::path& input : options.inputs) folders.push_back(real_path(input).parent_path());
+  if (!request.top_folder.empty()) folders.push_back(real_path(request.top_folder));
   append(folders, options.include_folders);
   append(folders, options.system_folders);
   return settings;
@@ -76,16 +78,25 @@ fs::path build_in(Workshop& workshop) {
 BuiltProgram build_program(const BuildRequest& request, const std::stop_token& stop) {
   using namespace toolchain;
   Workshop::Settings settings = settings_for(request);
-  Paths searched = settings.reach.folders;
-  append(searched, settings.options.library_folders);
-  const ProgramCache cache(key_of(request), searched);
-  if (std::optional<BuiltProgram> known = cache.find()) return *known;
+  std::optional<ProgramCache> cache;
+  if (request.output.empty()) {
+    Paths searched = settings.reach.folders;
+    append(searched, settings.options.library_folders);
+    if (std::optional<BuiltProgram> known = cache.emplace(key_of(request), searched).find())
+      return *known;
+  }
 
   Workshop workshop(std::move(settings), stop);
   try {
-    const fs::path executable = build_in(workshop);
-    return cache.store({.executable = executable, .warnings = workshop.warnings()},
-                       request.sources[0].stem(), workshop.inputs());
+    const fs::path made = request.output.extension() == ".o"
+                              ? compile_objects(request.sources, workshop).front().path
+                              : build_in(workshop);
+    if (cache) {
+      return cache->store({.executable = made, .warnings = workshop.warnings()},
+                          request.sources[0].stem(), workshop.inputs());
+    }
+    fs::copy_file(made, request.output);
+    return {.executable = request.output, .warnings = workshop.warnings()};
   } catch (const BuildFailure& failure) {
     return {.faults = failure.faults, .warnings = workshop.warnings()};
   }

@@ -12,6 +12,7 @@
 #include "compile/toolchain/back_end.hpp"
 #include "compile/toolchain/host_unit.hpp"
 #include "compile/toolchain/messages.hpp"
+#include "compile/toolchain/preludes.hpp"
 
 namespace wg::toolchain {
 namespace {
@@ -83,11 +84,16 @@ class FrontEnd {
 
   Halves compile() {
     for (;;) {
-      const Words shared = shared_flags();
+      const Words shared = source_flags();
       std::future<Half> device_half;
       if (language_ == Language::Cuda)
         device_half = in_parallel([&] { return run(shared, device_flags()); });
-      Half host = run(shared, host_flags());
+      Words of_host = shared;
+      if (language_ == Language::Cuda) {
+        append(of_host, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+                         workshop_.new_file(".binary", binary_placeholder)});
+      }
+      Half host = run(of_host, host_flags());
       Half device = device_half.valid() ? device_half.get() : Half{};
       append(device.messages, host.messages);
       if (drop_shared_constructors(device.messages)) continue;
@@ -98,7 +104,8 @@ class FrontEnd {
   }
 
   std::string preprocessed() {
-    Words arguments = shared_flags();
+    Words arguments = option_flags();
+    append(arguments, source_flags());
     append(arguments, {"--cuda-host-only", "-E", source_});
     append(arguments, options_.dependency_flags);
     ProcessResult result = workshop_.run_clang(arguments);
@@ -136,7 +143,8 @@ class FrontEnd {
     return flags;
   }
 
-  Words shared_flags() {
+  /// These are the same for any source of this language.
+  Words option_flags() const {
     const Tools& found = tools();
     Words flags = {"--driver-mode=g++",
                    "-fno-caret-diagnostics",
@@ -161,6 +169,11 @@ class FrontEnd {
     for (const fs::path& folder : system) append(flags, {"-isystem", folder});
     // These go before the system's, which may be those of another version of CUDA.
     append(flags, {is_in_system ? "-idirafter" : "-isystem", found.fallback_headers});
+    return flags;
+  }
+
+  Words source_flags() {
+    Words flags;
     for (const fs::path& header : options_.forced_includes) append(flags, {"-include", header});
     // `__FILE__` is the name as it was typed.
     const std::string typed_folder =
@@ -177,14 +190,12 @@ class FrontEnd {
     return flags;
   }
 
-  Words host_flags() {
+  Words host_flags() const {
     Words flags = split(host_ir_flags, " ");
     append(flags, options_.host_flags);
     append(flags, options_.dependency_flags);
     if (uses_openmp()) flags.emplace_back("-fopenmp=libomp");
-    if (language_ != Language::Cuda) return flags;
-    append(flags, {"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
-                   workshop_.new_file(".binary", binary_placeholder)});
+    if (language_ == Language::Cuda) flags.emplace_back("--cuda-host-only");
     return flags;
   }
 
@@ -205,14 +216,24 @@ class FrontEnd {
     return flags;
   }
 
-  Half run(Words arguments, const Words& own_flags) {
+  Half run(const Words& of_source, const Words& of_half) {
     const fs::path output = workshop_.new_path(".ll");
     const fs::path header_list = workshop_.new_path(".headers");
+    Words arguments = option_flags();
     append(arguments, split(ir_flags, " "));
-    append(arguments, own_flags);
+    append(arguments, of_half);
+    Paths readable;
+    // With -rdc, each source has flags of its own.
+    if (!workshop_.settings().prelude_folder.empty() && language_ == Language::Cuda &&
+        !options_.is_relocatable) {
+      if (const fs::path prelude = precompiled_prelude(arguments, workshop_); !prelude.empty()) {
+        append(arguments, {"-Xclang", "-include-pch", "-Xclang", prelude});
+        readable.push_back(prelude.parent_path());
+      }
+    }
+    append(arguments, of_source);
     append(arguments, {"-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file", "-Xclang",
                        header_list, source_, "-o", output});
-    Paths readable;
     for (const auto& [path, text] : sources_.files) readable.push_back(path);
     const ProcessResult result = workshop_.run_clang(arguments, readable);
     Half half{read_file(output), read_clang_log(result.errors, workshop_)};

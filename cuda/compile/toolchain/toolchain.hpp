@@ -17,6 +17,12 @@ struct BuildRequest {
   /// Whether a confined compiler may read headers near the source, such as ../common/helper.h.
   bool reads_nearby = true;
   bool wants_unoptimized = true;
+  std::filesystem::path top_folder;  ///< may be read too, beside the sources' own
+  /// Where this is given, the result goes there and not into the cache. If it ends in ".o", the one
+  /// source is compiled and not linked.
+  std::filesystem::path output;
+  /// Builds with an `output` that share this folder compile CUDA's headers only once.
+  std::filesystem::path prelude_folder;
 };
 
 struct BuiltProgram {

@@ -26,8 +26,9 @@ class Workshop {
     Reach reach;  ///< where it is limited, the compiler is confined
     int arch = reference_arch;
     bool wants_unoptimized = true;
-    fs::path base_folder;  ///< findings name their files from here
-    fs::path main_source;  ///< for a finding that has no better place
+    fs::path base_folder;     ///< findings name their files from here
+    fs::path main_source;     ///< for a finding that has no better place
+    fs::path prelude_folder;  ///< for precompiled headers; empty for none
   };
 
   Workshop(Settings settings, std::stop_token stop);

@@ -4,6 +4,7 @@
 
 #include "platform/system.hpp"
 #include "runtime/device/card_properties.hpp"
+#include "runtime/run_watcher.hpp"
 
 namespace wg::runtime {
 namespace {
@@ -54,6 +55,8 @@ void Device::submit(Stream& stream, const Work& work) {
   if (request.checks)
     note_uses({work.site, work.kernel, stream.number}, stamp, stream.end, footprint);
   streams.finish_work(stream, cost);
+  if (work.kernel != nullptr && request.watcher != nullptr)
+    request.watcher->after_kernel(footprint);
   if (work.kernel != nullptr) latest_launch = {work.site, work.kernel, stamp};
 }
 

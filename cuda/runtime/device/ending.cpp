@@ -112,7 +112,7 @@ void advise_on_pending_work(Device& device) {
 
 void report_ending(Device& device, const Server& server, const ProcessResult& process) {
   const bool lacked_input = server.watch().input_has_ended() && !device.request.is_in_foreground &&
-                            !device.request.reads_our_input;
+                            !device.request.reads_our_input && !device.request.input;
   if (std::optional<Finding> fault = ending_fault(device, server, process)) {
     if (lacked_input)
       fault->message +=

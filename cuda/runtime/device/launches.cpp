@@ -9,6 +9,7 @@
 #include "runtime/device/launch_watcher.hpp"
 #include "runtime/device/registered_memory.hpp"
 #include "runtime/device/saved_launch.hpp"
+#include "runtime/run_watcher.hpp"
 
 namespace wg::runtime {
 namespace {
@@ -100,8 +101,12 @@ class ProgramLaunch {
     }
     LaunchWatcher watcher(prepared, halt_);
     FootprintRecorder recorder;
-    CheckReport checked =
-        check_launch(prepared, std::array<Observer*, 2>{&watcher, &recorder}, options());
+    RunWatcher* const caller = device_.request.watcher;
+    std::vector<Observer*> observers;
+    if (caller != nullptr) observers = caller->before_launch(prepared);
+    observers.insert(observers.end(), {&watcher, &recorder});
+    CheckReport checked = check_launch(prepared, observers, options());
+    if (caller != nullptr) caller->after_launch();
     if (unoptimized && watcher.error() == 0) merge_reports(checked, *unoptimized);
     report(std::move(checked));
     footprint = recorder.footprint();

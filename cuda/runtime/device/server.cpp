@@ -126,7 +126,8 @@ void Server::handle_call() {
   const CallSite& site = site_of(header, std::move(name), link_.get_text(longest_name_bytes));
   const std::string arguments = link_.get_text(longest_call_bytes);
   device_.call = {&site, header.thread, header.has_per_thread_default != 0};
-  if (header.host_ms > least_counted_host_ms && header.host_ms < 1e9) {
+  if (header.host_ms > least_counted_host_ms && header.host_ms < 1e9 &&
+      device_.request.watcher == nullptr) {
     device_.streams.host().time_ms += header.host_ms;
   }
 
