@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/grading_flags.hpp"
 #include "cli/program_flags.hpp"
-#include "cli/submissions.hpp"
 #include "core/spelling.hpp"
 #include "filters/registry.hpp"
 #include "model/cards.hpp"
@@ -28,7 +28,7 @@ constexpr auto commands = std::to_array<CommandText>(
      {Command::Render, "render", "Compute a scene and write the result to a file"},
      {Command::Trace, "trace", "Count a launch's warps, sectors and branches in the emulator"},
      {Command::Check, "check",
-      "Find the faults of a program or a kernel, or grade a folder of kernels"},
+      "Find the faults of a program or a kernel, or grade a class's folder"},
      {Command::Bench, "bench", "Check a scene's result, then time it"},
      {Command::Estimate, "estimate",
       "Work out a kernel's time on a card, and its limit, with no GPU"},
@@ -36,7 +36,8 @@ constexpr auto commands = std::to_array<CommandText>(
      {Command::Info, "info", "Explain this machine's driver, GPU, OpenGL and route"},
      {Command::Lessons, "lessons", "List the built-in lessons"},
      {Command::Handout, "handout", "Export a lesson as one HTML file with its pictures"},
-     {Command::Exercises, "exercises", "List the exercises, or print one's skeleton"}});
+     {Command::Exercises, "exercises",
+      "List the exercises, print one's skeleton, or make its students' copy"}});
 
 std::string window_footer() {
   std::string text = "Commands (each has its own --help; only handout needs a display):\n";
@@ -73,8 +74,7 @@ class Parser {
     app_.set_version_flag("--version", "warpglass " WG_VERSION);
     const Command command = arguments.command = text.command;
     if (command == Command::Exercises) {
-      app_.add_option("EXERCISE", arguments.exercise, "A name from the list, or a .cu file")
-          ->type_name("");
+      add_exercise_flags();
       return;
     }
     if (command == Command::Handout) {
@@ -127,9 +127,10 @@ class Parser {
         const auto given = flags_.values.extract(spec.name);
         if (given) set(parse_value(spec, given.mapped()));
       }
-      if (arguments_.command == Command::Check) take_submissions(flags_.files, arguments_);
+      if (arguments_.command == Command::Check) take_grading_files(flags_, arguments_);
       if (takes_program(arguments_.command)) take_program_files(flags_, arguments_);
       apply_scene_flags(flags_, arguments_);
+      if (arguments_.command == Command::Window) take_window_expectation(arguments_);
     } catch (const CLI::Success& request) {
       app_.exit(request);
       arguments_.command = Command::Nothing;
@@ -195,6 +196,19 @@ class Parser {
     app_.add_flag("--present", arguments_.present, "Start in presenter mode");
     app_.add_option("--exercise", arguments_.exercise, "Open one; warpglass exercises lists them")
         ->type_name("NAME|FILE.cu");
+    app_.add_option("--expect", arguments_.expect, "What the result must equal, as for check")
+        ->type_name("FILE|EXERCISE|FILTER");
+  }
+
+  void add_exercise_flags() {
+    app_.add_option("EXERCISE", arguments_.exercise, "A name from the list, or a .cu file")
+        ->type_name("");
+    app_.add_option("-o,--output", arguments_.output,
+                    "Write the students' copy, which has no answer, into this new folder")
+        ->type_name("FOLDER")
+        ->needs("EXERCISE");
+    app_.add_flag("--trust", arguments_.program.is_trusted,
+                  "Run the answer even where this system cannot confine it");
   }
 
   void add_handout_flags() {
@@ -234,7 +248,7 @@ class Parser {
     app_.add_flag("--trust", program.is_trusted,
                   "Run a program even where this system cannot confine it");
     if (arguments_.command == Command::Check)
-      return add_timeout("Seconds for a program, or for each row");
+      return add_timeout("Seconds for a program, or for each case or kernel");
     add_timeout("Seconds for a program to reach its --launch");
     add_own({"launch", "", "Run the program, and take its Nth launch in place of a guessed one", 1,
              1, 1e9},
@@ -242,14 +256,21 @@ class Parser {
   }
 
   void add_check_flags() {
-    app_.footer(std::string("A folder, or several kernel files, get a row for each kernel.\n") +
+    app_.footer(std::string("A folder, or several kernel files, get a row for each submission.\n") +
                 program_footer);
-    app_.add_flag("--csv", arguments_.csv, "Print a row of CSV for each kernel")
+    app_.add_flag("--csv", arguments_.csv, "Print a row of CSV for each submission")
         ->excludes("--json");
     app_.add_option(
             "--expect,--exercise", arguments_.expect,
-            "What the result must equal. A file or an exercise also sets the sizes and the data")
-        ->type_name("FILE.cu|EXERCISE|FILTER");
+            "What the result must equal: an exercise, a .cu file, a filter, or a file of numbers")
+        ->type_name("FILE|EXERCISE|FILTER");
+    app_.add_option("--feedback", arguments_.feedback_folder, "Write a text for each student there")
+        ->type_name("FOLDER");
+    app_.add_option("--junit", arguments_.junit_file, "Write the grades as JUnit XML")
+        ->type_name("FILE.xml");
+    app_.add_option("--gradescope", arguments_.gradescope_file,
+                    "Grade one student's folder, and write Gradescope's results")
+        ->type_name("results.json");
   }
 
   void add_bench_flags() {

@@ -68,6 +68,10 @@ struct Arguments {
   bool unchecked =
       false;  ///< the GPU may run a kernel that the emulator cannot; or `run` skips its checks
   std::string expect;
+  std::vector<std::string> more_sources;  ///< of a program that is held to an exercise
+  std::string feedback_folder;            ///< this and the next two: reports of grading
+  std::string junit_file;
+  std::string gradescope_file;
   std::vector<std::string> submissions;  ///< files and folders, for a row each
   int timeout_s = 60;                    ///< for each of those, or for a program
   std::string exercise;

@@ -1,15 +1,49 @@
+#include <fmt/core.h>
+
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
-#include "cli/kernel_check.hpp"
+#include "cli/grading_flags.hpp"
 #include "cli/progress_bar.hpp"
 #include "core/text.hpp"
+#include "course/reports.hpp"
 
 namespace wg {
 namespace {
 
+/// Lines that say which kernel and which parameters stood for the answer's, where that is not
+/// plain.
+std::string pairing_text(const Grade& grade) {
+  std::string text;
+  for (const auto& [theirs, own] : grade.pairing) {
+    if (own != theirs)
+      text += fmt::format("{}`{}` for `{}`", text.empty() ? "" : ", ", own, theirs);
+  }
+  if (!text.empty()) text = "The answer's parameters were paired so: " + text + ".\n";
+  if (!grade.job || grade.pairing.empty() || grade.job->plan.programs.front()->kernels.size() == 1)
+    return text;
+  return "The kernel `" + grade.job->name() + "` was graded.\n" + text;
+}
+
+std::string cases_summary(const Grade& grade) {
+  std::string text;
+  for (const CaseVerdict& each : grade.cases) {
+    if (!each.passed.has_value()) continue;
+    text += fmt::format("{}  {}\n", *each.passed ? "passed" : "FAILED", printable(each.name));
+    for (const Spending& spending : each.spending) {
+      if (!spending.is_over()) text += "        " + spending.text() + "\n";
+    }
+  }
+  return text + fmt::format("{} against {}, and {} of {} points",
+                            counts_text(grade.faults.size(), grade.advice.size()),
+                            printable(grade.expected), significant(grade.points()),
+                            significant(grade.most_points));
+}
+
 std::string summary_of(const Grade& grade) {
+  if (!grade.cases.empty()) return cases_summary(grade);
   std::string text = counts_text(grade.faults.size(), grade.advice.size());
   if (!grade.job) return text;
   const char* joint = " at ";
@@ -34,15 +68,16 @@ bool run_check(const Arguments& arguments) {
          printable(std::filesystem::path(arguments.scene.setup.kernel.path).filename()) +
          " as a kernel file, because " + arguments.why_kernel_file);
   }
-  const Grade grade = KernelCheck(arguments, false)
-                          .check(arguments.scene.setup, {.progress = ProgressBar().listener()});
+  const Grade grade = check_of(arguments).check(arguments.scene.setup, {arguments.more_sources},
+                                                {.progress = ProgressBar().listener()});
   if (arguments.json) {
     nlohmann::ordered_json json = grade_json(grade);
-    json["checked_as"] = "kernel";
+    json["checked_as"] = grade.cases.empty() ? "kernel" : "program";
     std::cout << json_text(json) << '\n';
     return !grade.passed();
   }
-  for (const Finding& fault : grade.faults) std::cout << to_text(fault) << '\n';
+  for (const Finding& fault : grade.faults)
+    std::cout << (grade.cases.empty() ? to_text(fault) : printable(to_text(fault))) << '\n';
   for (const Finding& advice : grade.advice) std::cout << to_text(advice) << '\n';
   std::cerr << pairing_text(grade) << summary_of(grade) << '\n';
   return !grade.passed();

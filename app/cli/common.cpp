@@ -61,15 +61,19 @@ OpenedDevice open_device_for(const Scene& scene) {
   return needed ? open_machine_device() : OpenedDevice{};
 }
 
+void say_remark_on(const Picture& picture) {
+  if (const auto& [text, offers_stretch] = picture.remark(); !text.empty()) {
+    warn(picture.name() + ": " + text +
+         (offers_stretch ? " --stretch on spreads that from black to white." : ""));
+  }
+}
+
 Inputs load_inputs(const Setup& setup, Purpose purpose, const PicturePtr& other) {
   KernelFilePtr file = kernel_file_of(setup, purpose);
   const PictureRequest request = picture_request(setup, *file, purpose);
   if (other && other->request() == request) return {std::move(file), other};
   PicturePtr picture = make_picture(request, {machine_limits()});
-  if (const auto& [text, offers_stretch] = picture->remark(); !text.empty()) {
-    warn(picture->name() + ": " + text +
-         (offers_stretch ? " --stretch on spreads that from black to white." : ""));
-  }
+  say_remark_on(*picture);
   return {std::move(file), std::move(picture)};
 }
 
@@ -83,38 +87,41 @@ const Filter* filter_named_by(const Arguments& arguments, Purpose purpose) {
   return filter_of(*kernel_file_of(arguments.scene.setup, purpose));
 }
 
-JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& options,
-                bool says_warnings) {
-  if (inputs.saved_launch) return job_of_launch(*inputs.saved_launch, setup, options);
-  JobPtr job = make_job(setup, inputs.file, inputs.picture, options);
-  if (job->origin.kind != Origin::Kind::UsersFile) return job;
+void say_guesses(const Job& job, bool says_warnings) {
+  if (job.origin.kind != Origin::Kind::UsersFile) return;
   if (says_warnings) {
-    for (const Diagnostic& warning : job->warnings())
+    for (const Diagnostic& warning : job.warnings())
       std::cerr << printable(to_text(warning)) << '\n';
   }
-  for (const auto& [name, value] : setup.params.values) {
-    if (!job->problem.params.values.contains(name)) {
+  for (const auto& [name, value] : job.setup.params.values) {
+    if (!job.problem.params.values.contains(name)) {
       warn(fmt::format(
           "warning: --{0} changes nothing: it is a built-in filter's; use --set 'arg {0}: ...'",
           name));
     }
   }
-  const Directives& lines = job->origin.file->directives;
-  const std::vector<std::string>& kernels = job->plan.programs.front()->kernel_names;
+  const Directives& lines = job.origin.file->directives;
+  const std::vector<std::string>& kernels = job.plan.programs.front()->kernel_names;
   if (lines.kernels.empty() && kernels.size() > 1) {
-    warn("running " + job->name() + "; --kernel picks " + either(kernels));
+    warn("running " + job.name() + "; --kernel picks " + either(kernels));
   }
-  if (std::ranges::any_of(job->plan.bindings, &Binding::is_guessed)) {
-    warn("guessed these for " + job->family() + "; --set or a line in the file corrects one:");
-    for (const Binding& binding : job->plan.bindings) {
+  if (std::ranges::any_of(job.plan.bindings, &Binding::is_guessed)) {
+    warn("guessed these for " + job.family() + "; --set or a line in the file corrects one:");
+    for (const Binding& binding : job.plan.bindings) {
       if (binding.is_guessed) std::cerr << "  //@ " << binding.key << ": " << binding.value << '\n';
     }
-    const LaunchText& launch = job->plan.texts.front();
-    if (job->plan.passes() == 1) {
+    const LaunchText& launch = job.plan.texts.front();
+    if (job.plan.passes() == 1) {
       std::cerr << "  //@ block: " << launch.block << "\n  //@ blocks: " << launch.blocks << '\n';
     }
   }
-  if (!job->plan.has_result) warn("the kernel stores nothing, so its result is the picture");
+  if (!job.plan.has_result) warn("the kernel stores nothing, so its result is the picture");
+}
+
+JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& options) {
+  if (inputs.saved_launch) return job_of_launch(*inputs.saved_launch, setup, options);
+  JobPtr job = make_job(setup, inputs.file, inputs.picture, options);
+  say_guesses(*job, true);
   return job;
 }
 

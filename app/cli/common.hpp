@@ -34,9 +34,12 @@ Inputs load_inputs(const Arguments& arguments, Purpose purpose);
 /// The filter whose parameters the command's kernel takes; null for none.
 const Filter* filter_named_by(const Arguments& arguments, Purpose purpose);
 
-/// Says on standard error what was guessed. `check` gives the job's warnings as advice instead.
-JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& options,
-                bool says_warnings = true);
+/// These two write to standard error. `check` gives a job's warnings as advice instead.
+void say_remark_on(const Picture& picture);
+void say_guesses(const Job& job, bool says_warnings);
+
+/// Says what was guessed.
+JobPtr load_job(const Setup& setup, const Inputs& inputs, const JobOptions& options);
 
 /// Says a run's faults on standard error, and prints what it printed to `printed_to`. Throws where
 /// a fault ended the run.

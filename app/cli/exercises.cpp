@@ -1,36 +1,11 @@
 #include <iostream>
-#include <sstream>
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
 #include "course/coursework.hpp"
+#include "course/students_copy.hpp"
 
 namespace wg {
-namespace {
-
-/// As `//` lines that fit a page.
-std::string as_comment(const std::string& paragraph) {
-  constexpr std::size_t columns = 72;
-  std::string text;
-  std::string line = "//";
-  std::istringstream words(paragraph);
-  for (std::string word; words >> word; line.append(" ").append(word)) {
-    if (line.size() > 2 && line.size() + word.size() >= columns)
-      text += std::exchange(line, "//") + "\n";
-  }
-  return text + line + "\n";
-}
-
-void print_skeleton(const Exercise& exercise) {
-  require_skeleton(exercise);
-  std::cout << as_comment(exercise.title);
-  for (const std::string& paragraph : exercise.goal) std::cout << "//\n" << as_comment(paragraph);
-  for (const Budget& budget : exercise.budgets)
-    std::cout << "//\n" << as_comment(to_text(budget) + ".");
-  std::cout << '\n' << exercise.skeleton;
-}
-
-}  // namespace
 
 ExercisePtr exercise_named(const std::string& name) {
   if (ExercisePtr exercise = find_exercise(name)) return exercise;
@@ -39,7 +14,15 @@ ExercisePtr exercise_named(const std::string& name) {
 }
 
 void run_exercises(const Arguments& arguments) {
-  if (!arguments.exercise.empty()) return print_skeleton(*exercise_named(arguments.exercise));
+  if (!arguments.output.empty()) {
+    const auto copy = write_students_copy(exercise_named(arguments.exercise), arguments.output,
+                                          {.is_trusted = arguments.program.is_trusted});
+    return warn("the students' copy is " + printable(copy) + ". Hand out its whole folder.");
+  }
+  if (!arguments.exercise.empty()) {
+    std::cout << skeleton_with_goal(*exercise_named(arguments.exercise));
+    return;
+  }
   const Coursework coursework = users_coursework();
   std::vector<std::vector<std::string>> rows;
   for (const ExercisePtr& exercise : coursework.exercises()) {

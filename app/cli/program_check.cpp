@@ -4,10 +4,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
-#include "cli/kernel_check.hpp"
 #include "cli/program.hpp"
 #include "compile/source_file.hpp"
 #include "core/text.hpp"
+#include "course/output_comparison.hpp"
+#include "course/reports.hpp"
 
 namespace wg {
 namespace {
@@ -63,7 +64,14 @@ void show_last_lines(const std::string& text, const char* where) {
 bool run_program_check(const Arguments& arguments) {
   warn("checking " + printable(program_name(arguments.program)) +
        " as a whole program, by running its main()");
-  const ProgramRun run = build_and_run(arguments);
+  const std::optional<std::string> expected =
+      arguments.expect.empty() ? std::nullopt
+                               : std::optional(read_expected_output(arguments.expect));
+  ProgramRun run = build_and_run(arguments);
+  if (expected && run.exit_code == 0) {
+    if (const auto fault = fault_of_output(run.output, *expected, program_name(arguments.program)))
+      run.faults.push_back(*fault);
+  }
   if (arguments.json) {
     std::cout << json_text(program_json(run, card_of(arguments))) << '\n';
     return !run.faults.empty();

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "cli/grading_flags.hpp"
 #include "compile/source_file.hpp"
 #include "compile/toolchain/toolchain.hpp"
 #include "core/text.hpp"
-#include "planning/directives.hpp"
+#include "planning/expected_name.hpp"
 
 namespace wg {
 namespace {
@@ -49,7 +50,8 @@ bool has_launch_lines(const std::string& text) {
 /// Why `check` takes the command for one about a kernel file; empty where it is about a program.
 std::string why_kernel_file(const SceneFlags& flags, const Arguments& arguments) {
   if (flags.files.size() != 1) return "another file was given too";
-  if (!arguments.expect.empty()) return "--expect was given";
+  if (!arguments.expect.empty() && !names_a_data_file(arguments.expect))
+    return "--expect was given";
   if (!flags.lines.empty()) return "--set was given";
   for (const auto& [name, value] : flags.values) {
     if (name != "card") return "--" + name + " was given";
@@ -63,6 +65,7 @@ std::string why_kernel_file(const SceneFlags& flags, const Arguments& arguments)
 bool is_about_program(const SceneFlags& flags, Arguments& arguments) {
   if (arguments.command == Command::Run || arguments.program.launch > 0) return true;
   if (arguments.command != Command::Check || !arguments.submissions.empty()) return false;
+  if (is_program_exercise(arguments.expect)) return false;
   if (flags.files.size() == 1 && !is_source_path(flags.files[0])) {
     return is_emulated_executable(flags.files[0]) || is_executable_file(flags.files[0]);
   }

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "model/cards.hpp"
 #include "observers/counter.hpp"
+#include "observers/estimator.hpp"
 
 namespace wg {
 namespace {
@@ -31,9 +33,14 @@ double spent_at(Measure measure, Action action, const SiteCounts& site, const Co
                    site.cost - site.least);
     case Measure::DivergentWarps:
       return if_so(action == Action::Branch, all.share_of_warps(100 * site.warps_divergent));
+    case Measure::EstimatedTime:
+    case Measure::CopiedBytes:
+      break;
   }
   return 0;
 }
+
+}  // namespace
 
 Spending spending_of(const Budget& budget, const std::vector<Counts>& passes,
                      const ThreadWork& work) {
@@ -60,16 +67,9 @@ Spending spending_of(const Budget& budget, const std::vector<Counts>& passes,
   return spending;
 }
 
-}  // namespace
-
 std::string Spending::text() const {
-  const auto figure = [&](double value) {
-    const bool is_whole = value == std::trunc(value) && value < 1e15;
-    return (is_whole ? grouped(static_cast<std::int64_t>(value)) : significant(value)) +
-           budget.text().unit;
-  };
-  return budget.text().words + (": " + figure(spent)) + ", and the budget is " +
-         figure(budget.most);
+  return budget.text().words + (": " + budget.figure(spent)) + ", and the budget is " +
+         budget.figure(budget.most);
 }
 
 std::vector<Spending> measure_spending(const Job& job, const std::vector<Budget>& budgets,
@@ -85,31 +85,37 @@ std::vector<Spending> measure_spending(const Job& job, const std::vector<Budget>
   }
   std::vector<Spending> spending;
   spending.reserve(budgets.size());
-  for (const Budget& budget : budgets) spending.push_back(spending_of(budget, passes, work));
+  for (const Budget& budget : budgets) {
+    spending.push_back(spending_of(budget, passes, work));
+    if (budget.measure != Measure::EstimatedTime) continue;
+    const std::optional<Estimate> estimate = estimate_time(job.plan, known_cards().front(), stop);
+    if (!estimate) return {};
+    spending.back().spent = estimate->time_ms;
+  }
   return spending;
 }
 
-Finding finding_of(const Spending& spending, const Job& job) {
-  const std::vector<SourceFile>& files = job.plan.program(spending.pass).files;
-  const Place place = spending.place.file >= 0 && spending.place.file < std::ssize(files)
-                          ? spending.place
-                          : job.plan.signature(spending.pass).start;
+Finding finding_of(const Spending& spending, const Plan& plan) {
+  const std::vector<SourceFile>& files = plan.program(spending.pass).files;
+  const bool has_place = spending.place.line > 0 && spending.place.file >= 0 &&
+                         spending.place.file < std::ssize(files);
+  const Place place = has_place ? spending.place : plan.signature(spending.pass).start;
   return {.kind = FindingKind::Budget,
           .pass = spending.pass,
           .file = files.at(place.file).name,
           .line = place.line,
           .column = place.column,
-          .message = spending.text() + ". This line costs the most."};
+          .message = spending.text() + (has_place ? ". This line costs the most." : ".")};
 }
 
-std::optional<Finding> fault_of_serial_work(const Job& job, const ThreadWork& work,
+std::optional<Finding> fault_of_serial_work(const Plan& plan, const ThreadWork& work,
                                             const ThreadWork& answer) {
   // A thread may take many elements, as in a grid-stride loop, as long as its warp does so too.
   if (work.most_accesses <= 16 * answer.most_accesses ||
       4 * work.lanes_per_request() > answer.lanes_per_request()) {
     return {};
   }
-  Finding fault = finding_of({.pass = work.busiest_pass, .place = work.busiest_place}, job);
+  Finding fault = finding_of({.pass = work.busiest_pass, .place = work.busiest_place}, plan);
   fault.message = "One thread makes " + grouped(work.most_accesses) +
                   " global accesses while most of its warp waits, and no thread of the answer "
                   "makes more than " +

@@ -6,6 +6,7 @@
 #include "compile/hash.hpp"
 #include "compile/source_file.hpp"
 #include "core/plan.hpp"
+#include "course/supplied_files.hpp"
 #include "files/recovery.hpp"
 #include "files/settings.hpp"
 #include "platform/atomic_file.hpp"
@@ -47,23 +48,9 @@ int last_earlier_number(const fs::path& folder) {
   return last;
 }
 
-/// The data files and the headers that a skeleton names.
-std::vector<fs::path> files_named_in(const Exercise& exercise) {
-  std::vector<fs::path> names;
-  for (const auto& [name, line] : read_directives({"the skeleton", exercise.skeleton}).args) {
-    const auto* buffer = std::get_if<BufferValue>(&line.value);
-    if (buffer != nullptr && buffer->data == Data::File) names.emplace_back(buffer->file);
-  }
-  for (const SourceFile& header : handed_out_headers(exercise)) names.emplace_back(header.name);
-  return names;
-}
-
 void copy_named_files(const Exercise& exercise, const fs::path& folder) {
-  const fs::path from = fs::path(exercise.answer.path).parent_path();
-  for (const fs::path& named : files_named_in(exercise)) {
-    const fs::path name = named.lexically_normal();
-    const bool stays_below = !name.empty() && name.is_relative() && *name.begin() != "..";
-    if (!stays_below || !fs::is_regular_file(from / name)) continue;
+  const fs::path from = exercise.folder();
+  for (const std::string& name : handed_out_files(exercise)) {
     if (is_on_disk(folder / name)) {
       if (file_bytes(from / name, max_buffer_bytes) == file_bytes(folder / name, max_buffer_bytes))
         continue;

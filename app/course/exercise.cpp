@@ -17,30 +17,25 @@ namespace {
 
 constexpr std::size_t most_sizes = 16;
 
-std::string_view before_comment(std::string_view text) {
-  return text.substr(0, std::min(text.find("//"), text.find("/*")));
-}
+constexpr std::size_t most_cases = 100;
 
-Budget read_budget(std::string_view text) {
-  const std::size_t end = std::min(text.find_first_of(" \t<="), text.size());
-  const std::string name = lower_case(std::string(text.substr(0, end)));
-  const auto* measure = std::ranges::find(measure_texts, name, &MeasureText::name);
-  if (measure == measure_texts.end()) {
-    throw LineError("\"" + name.substr(0, 40) + "\" is no measure; use " +
-                    either(names_of(measure_texts)));
-  }
-  text = trimmed(text.substr(end));
-  for (const std::string_view sign : {"<=", "≤", "="}) {
-    if (text.starts_with(sign)) text = trimmed(text.substr(sign.size()));
-  }
-  Budget budget{static_cast<Measure>(measure - measure_texts.begin())};
-  const auto [rest, error] = std::from_chars(text.begin(), text.end(), budget.most);
-  const std::string_view unit = trimmed({rest, text.end()});
-  if (error != std::errc() || !std::isfinite(budget.most) || budget.most < 0 ||
-      (!unit.empty() && unit != measure->unit)) {
-    throw LineError("write \"" + name + " <= NUMBER\", as in 4, 1200 or 1.5");
-  }
-  return budget;
+/// Other flags could name files, and an exercise may be a stranger's.
+void require_plain_flag(const std::string& flag) {
+  constexpr std::array starts{"-D",
+                              "-U",
+                              "-l",
+                              "-O",
+                              "-std=",
+                              "-rdc=",
+                              "-arch=",
+                              "-fopenmp",
+                              "--default-stream=",
+                              "-use_fast_math",
+                              "--use_fast_math"};
+  const auto starts_it = [&](const char* start) { return flag.starts_with(start); };
+  if (flag.size() > 2 && std::ranges::any_of(starts, starts_it)) return;
+  throw LineError("`" + flag +
+                  "` is not allowed here; use flags such as -DNAME=1, -lm or -std=c++17");
 }
 
 /// Takes the lines that set the exercise out of a file's.
@@ -49,7 +44,7 @@ class ExerciseLines {
   explicit ExerciseLines(Exercise& exercise) : exercise_(exercise) {}
 
   /// False for a line that is not one of them. Throws `LineError`.
-  bool take(std::string_view line) {
+  bool take(std::string_view line, int number) {
     const std::string_view bare = trimmed(line);
     if (prose_ != nullptr && (bare.starts_with("//  ") || bare.starts_with("//\t"))) {
       prose_->append(" ").append(trimmed(bare.substr(2)));
@@ -62,23 +57,86 @@ class ExerciseLines {
       prose_ = &(exercise_.title = value);
     } else if (key == "goal" || key == "hint") {
       prose_ = &(key == "goal" ? exercise_.goal : exercise_.hints).emplace_back(value);
-    } else if (key == "sizes") {
-      add_sizes(before_comment(value));
-    } else if (key == "budget") {
-      add_budget(read_budget(before_comment(value)));
+    } else if (key == "sizes" || key == "hidden-sizes") {
+      add_sizes(before_comment(value), key == "sizes" ? exercise_.sizes : exercise_.hidden_sizes);
+    } else if (key == "answer") {
+      if (trimmed(before_comment(value)) != "none")
+        throw LineError("write none, or leave the line out");
+      exercise_.has_answer = false;
+    } else if (key == "results") {
+      exercise_.results_path = path_below(std::string(value));
+    } else if (key == "case") {
+      add_case(std::string(value), number);
+    } else if (take_of_program(key, value)) {
+      if (key != "budget" && key != "points" && program_line_ == 0) program_line_ = number;
     } else {
+      if (is_directive(line) && other_line_ == 0) other_line_ = number;
       return false;
     }
     return true;
   }
 
+  /// Throws `KernelError` where the lines do not fit together.
+  void finish() {
+    exercise_.budgets = for_all_.budgets;
+    exercise_.points = for_all_.points;
+    const auto refuse = [&](int line, const char* why) {
+      throw KernelError(exercise_.file_name(), line, why);
+    };
+    if (exercise_.is_program()) {
+      if (other_line_ > 0) {
+        refuse(other_line_,
+               "a program has no such line; use case, args, input, input-text, data, output, "
+               "output-text, output-file, tolerance, ignore, budget, points, hidden, needs-kernel, "
+               "source or flags");
+      }
+      if (!exercise_.sizes.empty() || !exercise_.hidden_sizes.empty())
+        refuse(0, "a program has cases and no sizes; give each case its size with `//@ args:`");
+      return;
+    }
+    if (program_line_ > 0 && exercise_.sets_a_task())
+      refuse(program_line_, "this line is for a program; add a `//@ case: NAME` line");
+    if (std::ranges::count(exercise_.budgets, Measure::CopiedBytes, &Budget::measure) > 0)
+      refuse(0, "only a program copies bytes; remove that budget, or add a `//@ case: NAME` line");
+    if (!exercise_.has_answer && exercise_.results_path.empty())
+      refuse(0, "a kernel exercise needs its answer; remove the `//@ answer:` line");
+  }
+
  private:
-  void add_sizes(std::string_view list) {
+  bool take_of_program(const std::string& key, std::string_view value) {
+    if (key == "source") {
+      for (std::string& path : words_of_line(value)) {
+        if (path.ends_with(',')) path.pop_back();
+        exercise_.sources.push_back(path_below(path));
+      }
+      return true;
+    }
+    if (key == "flags") {
+      for (const std::string& flag : words_of_line(value))
+        require_plain_flag(exercise_.flags.emplace_back(flag));
+      return true;
+    }
+    return case_lines_.take(key, value, exercise_.is_program() ? exercise_.cases.back() : for_all_);
+  }
+
+  void add_case(const std::string& name, int number) {
+    std::vector<Case>& cases = exercise_.cases;
+    if (name.empty()) throw LineError("give the case a name");
+    if (cases.size() == most_cases) throw LineError("there may be 100 cases at most");
+    if (std::ranges::count(cases, name, &Case::name) > 0)
+      throw LineError("another case has this name");
+    cases.push_back(for_all_);
+    cases.back().name = name;
+    cases.back().line = number;
+    case_lines_ = {};
+  }
+
+  static void add_sizes(std::string_view list, std::vector<Extent>& sizes) {
     while (!trimmed(list).empty()) {
-      if (exercise_.sizes.size() == most_sizes) throw LineError("there may be 16 sizes at most");
+      if (sizes.size() == most_sizes) throw LineError("there may be 16 sizes at most");
       const std::string_view size = list.substr(0, list.find(','));
       try {
-        exercise_.sizes.push_back(read_size(trimmed(size)));
+        sizes.push_back(read_size(trimmed(size)));
       } catch (const LineError& error) {
         throw LineError(error.what() + std::string(", with commas between them"));
       }
@@ -86,26 +144,15 @@ class ExerciseLines {
     }
   }
 
-  void add_budget(const Budget& budget) {
-    if (std::ranges::count(exercise_.budgets, budget.measure, &Budget::measure) > 0) {
-      throw LineError(budget.text().name + std::string(" has a budget already"));
-    }
-    exercise_.budgets.push_back(budget);
-  }
-
   Exercise& exercise_;
   std::string* prose_ = nullptr;  ///< what an indented comment would continue
+  Case for_all_;
+  CaseLines case_lines_;
+  int program_line_ = 0;  ///< the first that only a program may have
+  int other_line_ = 0;    ///< the first `//@` line that is not the exercise's
 };
 
-std::string file_name_of(const Exercise& exercise) {
-  return std::filesystem::path(exercise.answer.path).filename();
-}
-
 }  // namespace
-
-std::string to_text(const Budget& budget) {
-  return budget.text().words + (": at most " + significant(budget.most)) + budget.text().unit;
-}
 
 Exercise parse_exercise(const std::string& path, const std::string& text) {
   const SourceFile file{std::filesystem::path(path).filename(), text};
@@ -117,7 +164,7 @@ Exercise parse_exercise(const std::string& path, const std::string& text) {
   for (const std::string_view line : lines_of(text)) {
     try {
       const LineOwner owner = owners[number++];
-      const bool is_own = own_lines.take(line);
+      const bool is_own = own_lines.take(line, number);
       if (const auto [key, value] = key_and_value(line);
           key == "size" && owner != LineOwner::Skeleton)
         exercise.first_size = read_size(trimmed(before_comment(value)));
@@ -130,8 +177,14 @@ Exercise parse_exercise(const std::string& path, const std::string& text) {
       throw KernelError(file.name, number, key_and_value(line).first + ": " + error.what());
     }
   }
+  own_lines.finish();
   if (!exercise.goal.empty()) refuse_leaks(file);
-  if (std::ranges::count(owners, LineOwner::Neither) == 0) exercise.skeleton.clear();
+  if (exercise.is_program() && tokens_of({file.name, *exercise.answer.text}).empty()) {
+    exercise.has_answer = false;
+    if (exercise.skeleton.empty()) exercise.skeleton = "// Write your program here.\n";
+  }
+  if (exercise.has_answer && std::ranges::count(owners, LineOwner::Neither) == 0)
+    exercise.skeleton.clear();
   if (exercise.title.empty()) exercise.title = exercise.name;
   return exercise;
 }
@@ -148,7 +201,7 @@ ExercisePtr find_exercise(const std::string& name) {
 }
 
 void require_skeleton(const Exercise& exercise) {
-  const std::string file = file_name_of(exercise);
+  const std::string file = exercise.file_name();
   if (exercise.goal.empty()) throw KernelError(file, 0, "an exercise needs a //@ goal: line");
   if (exercise.skeleton.empty()) {
     throw KernelError(file, 0,
@@ -165,6 +218,17 @@ bool is_exercise_file(const std::string& path) {
   }
 }
 
+bool grades_itself(const std::string& path) {
+  try {
+    return std::ranges::any_of(lines_of(read_source_file(path).text), [](std::string_view line) {
+      const std::string key = key_and_value(line).first;
+      return key == "case" || key == "results";
+    });
+  } catch (const KernelError&) {
+    return false;  // checking it as a kernel says why
+  }
+}
+
 const std::vector<ExercisePtr>& built_in_exercises() {
   static const std::vector<ExercisePtr> exercises = [] {
     std::vector<ExercisePtr> all;
@@ -177,31 +241,6 @@ const std::vector<ExercisePtr>& built_in_exercises() {
     return all;
   }();
   return exercises;
-}
-
-std::vector<SourceFile> handed_out_headers(const Exercise& exercise) {
-  namespace fs = std::filesystem;
-  constexpr std::size_t most_files = 64;
-  const fs::path folder = fs::path(exercise.answer.path).parent_path();
-  std::vector<SourceFile> files{{"", exercise.skeleton}};
-  for (std::size_t i = 0; i < files.size() && !exercise.is_built_in; ++i) {
-    const Tokens tokens = tokens_of(files[i]);
-    for (std::size_t at = 2; at < tokens.size() && files.size() < most_files; ++at) {
-      const std::string& quoted = tokens[at].text;
-      if (tokens[at - 2] != "#" || tokens[at - 1] != "include" || !quoted.starts_with('"'))
-        continue;
-      const fs::path name =
-          (fs::path(files[i].name).parent_path() / quoted.substr(1, quoted.size() - 2))
-              .lexically_normal();
-      std::error_code ignored;
-      if (fs::is_regular_file(folder / name, ignored) &&
-          std::ranges::count(files, name.string(), &SourceFile::name) == 0) {
-        files.push_back({name, read_source_file(folder / name).text});
-      }
-    }
-  }
-  files.erase(files.begin());
-  return files;
 }
 
 }  // namespace wg

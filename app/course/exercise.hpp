@@ -1,50 +1,13 @@
-// Exercise files: a kernel that gives the right answer, with a skeleton, a goal, hints, sizes and
-// budgets. docs/exercises.md describes the format.
+// Exercise files: a kernel or a program that gives the right answer, with a skeleton, a goal,
+// hints, sizes or cases, and budgets. docs/exercises.md describes the format.
 #pragma once
 
 #include <memory>
 
+#include "course/cases.hpp"
 #include "scene/scene.hpp"
 
 namespace wg {
-
-enum class Measure {
-  GlobalLoadsPerThread,
-  GlobalLoads,
-  GlobalStores,
-  GlobalAtomics,
-  SharedAccesses,
-  SectorsPerRequest,
-  BankConflicts,
-  DivergentWarps
-};
-
-struct MeasureText {
-  const char* name;  ///< in a `budget` line
-  const char* words;
-  const char* unit = "";
-};
-
-/// In the order of `Measure`.
-inline constexpr std::array<MeasureText, 8> measure_texts{
-    {{"global-loads-per-thread", "Global loads per thread"},
-     {"global-loads", "Global loads"},
-     {"global-stores", "Global stores"},
-     {"global-atomics", "Global atomics"},
-     {"shared-accesses", "Shared memory accesses"},
-     {"sectors-per-request", "Sectors per request"},
-     {"bank-conflicts", "Bank conflicts"},
-     {"divergent-warps", "Divergent warps", "%"}}};
-
-struct Budget {
-  Measure measure = Measure::GlobalLoads;
-  double most = 0;
-
-  const MeasureText& text() const { return measure_texts.at(static_cast<std::size_t>(measure)); }
-};
-
-/// "Bank conflicts: at most 0".
-std::string to_text(const Budget& budget);
 
 /// What an exercise with a goal runs on at its first size, in the window and in `check` alike.
 constexpr Pattern exercise_pattern = Pattern::Showcase;
@@ -58,12 +21,23 @@ struct Exercise {
   std::vector<std::string> hints;
   std::optional<Extent> first_size;  ///< of its `size` line
   std::vector<Extent> sizes;         ///< to check at, after that of the `size` line
-  std::vector<Budget> budgets;
-  KernelChoice answer;   ///< with its text, whose lines are where the file has them
-  std::string skeleton;  ///< empty where the file marks none
+  std::vector<Extent> hidden_sizes;  ///< likewise, but a students' copy lacks them
+  std::vector<Budget> budgets;       ///< for a program, those of all its cases
+  double points = 1;                 ///< of a kernel
+  std::vector<Case> cases;           ///< an exercise that has any is a program
+  std::vector<std::string> sources;  ///< that the course supplies
+  std::vector<std::string> flags;    ///< nvcc's
+  bool has_answer = true;            ///< or else `answer` is the skeleton, as in a students' copy
+  std::string results_path;          ///< what a kernel must then give
+  KernelChoice answer;               ///< with its text, whose lines are where the file has them
+  std::string skeleton;              ///< empty where the file marks none
 
   /// Whether it sets a task, and is not just a kernel to compare with.
   bool sets_a_task() const { return !goal.empty() || !budgets.empty(); }
+  bool is_program() const { return !cases.empty(); }
+  std::filesystem::path folder() const { return std::filesystem::path(answer.path).parent_path(); }
+  /// The name of its file, which is also that of a student's.
+  std::string file_name() const { return std::filesystem::path(answer.path).filename(); }
 };
 
 using ExercisePtr = std::shared_ptr<const Exercise>;
@@ -78,10 +52,11 @@ void require_skeleton(const Exercise& exercise);
 /// Whether the kernel file at `path` has a `goal` line. False where it cannot be read.
 bool is_exercise_file(const std::string& path);
 
+/// Whether that file is an exercise that `check` grades with no `--expect`: a program with cases,
+/// or a students' copy.
+bool grades_itself(const std::string& path);
+
 /// In teaching order.
 const std::vector<ExercisePtr>& built_in_exercises();
-
-/// The headers that the skeleton includes from the exercise's folder, and those that they include.
-std::vector<SourceFile> handed_out_headers(const Exercise& exercise);
 
 }  // namespace wg

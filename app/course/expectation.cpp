@@ -1,8 +1,8 @@
 #include "course/expectation.hpp"
 
 #include "core/text.hpp"
-#include "course/exercise.hpp"
-#include "course/shared_data.hpp"
+#include "course/kernel_answers.hpp"
+#include "course/output_text.hpp"
 #include "filters/registry.hpp"
 
 namespace wg {
@@ -13,12 +13,41 @@ Expectation expectation_of_answer(const Job& job, const Exercise& exercise,
                                   const std::stop_token& stop) {
   const Setup setup{.kernel = exercise.answer, .params = job.setup.params};
   KernelFile file = *kernel_file_of(setup, job.options.purpose);
-  choose_kernel_like(job, file, stop);
+  const std::optional<Leader> leader = leader_of(std::make_shared<Job>(job), stop);
+  if (!leader) return {};
+  choose_kernel_like(*leader, file, stop);
   const Follower answer =
-      job_on_data_of(job, setup, std::move(file), OtherPointers::KeepTheirData, stop);
+      job_on_data_of(*leader, setup, std::move(file), OtherPointers::KeepTheirData, stop);
   Expectation expected{answer.job};
   for (const auto& [own, theirs] : answer.pairing) expected.names[theirs] = own;
   return expected;
+}
+
+bool has_same_data(const Job& job, const Job& answer) {
+  const auto is_given = [&](const Binding& theirs) {
+    const auto own = std::ranges::find(job.plan.bindings, theirs.name, &Binding::name);
+    if (theirs.buffer < 0) {
+      return own == job.plan.bindings.end() || !own->number || !theirs.number ||
+             own->number->value == theirs.number->value;
+    }
+    if (own == job.plan.bindings.end() || own->buffer < 0) return false;
+    const ContentsPtr& mine = job.plan.buffers[own->buffer].contents;
+    const ContentsPtr& given = answer.plan.buffers[theirs.buffer].contents;
+    return !given || (mine && std::ranges::equal(mine->bytes(), given->bytes()));
+  };
+  return job.problem.size == answer.problem.size &&
+         std::ranges::all_of(answer.plan.bindings, is_given);
+}
+
+/// A students' copy knows what is right only for its own data.
+Expectation saved_expectation(const Job& job, const Exercise& exercise) {
+  for (const KernelAnswer& answer : load_kernel_answers(exercise).at_sizes) {
+    if (!has_same_data(job, *answer.job)) continue;
+    Expectation expected{.job = answer.job, .results = answer.results};
+    for (const Binding& each : answer.job->plan.bindings) expected.names[each.name] = each.name;
+    return expected;
+  }
+  return {};
 }
 
 }  // namespace
@@ -49,12 +78,16 @@ Expectation own_expectation(const Job& job, const std::stop_token& stop) {
   if (line == lines.notes.end()) return {};
   const std::string& name = line->second.value;
   if (JobPtr filter = filter_job_for(job, name, job.setup.params)) return {filter};
-  if (const ExercisePtr exercise =
-          find_exercise(is_kernel_path(name) ? (job.origin.file->folder / name).string() : name)) {
-    return expectation_of_answer(job, *exercise, stop);
+  const std::string path = (job.origin.file->folder / name).string();
+  if (names_a_data_file(name)) return {.numbers = read_number_file(path)};
+  if (const ExercisePtr exercise = find_exercise(is_kernel_path(name) ? path : name)) {
+    if (exercise->is_program())
+      throw lines.error(line->second.line, "expect", "that exercise is for a whole program");
+    return exercise->has_answer ? expectation_of_answer(job, *exercise, stop)
+                                : saved_expectation(job, *exercise);
   }
   std::vector<std::string> allowed = names_of(all_filters());
-  allowed.insert(allowed.end(), {"an exercise", "a .cu file"});
+  allowed.insert(allowed.end(), {"an exercise", "a .cu file", "a file of numbers"});
   throw lines.error(line->second.line, "expect", "use " + either(allowed));
 }
 

@@ -1,6 +1,7 @@
-// What a kernel's result must equal: a built-in filter's, or another file's on the same data.
+// What a kernel's result must equal: a filter's, another kernel's on the same data, or a data file.
 #pragma once
 
+#include "planning/expected_name.hpp"
 #include "trace/comparison.hpp"
 
 namespace wg {

@@ -4,7 +4,6 @@
 
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
-#include <boost/nowide/utf/convert.hpp>
 
 #include "course/prose.hpp"
 
@@ -24,26 +23,12 @@ footer { margin-top: 3em; font-size: 0.85em; color: #59616e }
 @media print { body { font-size: 11pt; margin: 0 } }
 )";
 
-std::string html_escaped(std::string_view text) {
-  std::string html;
-  // What is not UTF-8, as a file's name may be, becomes U+FFFD.
-  for (const char letter : boost::nowide::utf::convert_string<char>(text.begin(), text.end())) {
-    const bool is_markup = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
-    const bool is_control = letter >= 0 && letter < ' ' && letter != '\n' && letter != '\t';
-    html += letter == '&'   ? "&amp;"
-            : letter == '<' ? "&lt;"
-            : letter == '>' ? "&gt;"
-            : is_markup     ? fmt::format("&#{};", static_cast<int>(letter))
-                            : std::string(1, is_control ? ' ' : letter);
-  }
-  return html;
-}
-
 std::string html_paragraph(std::string_view label, std::string_view text) {
   if (text.empty()) return {};
   std::string html = label.empty() ? "<p>" : fmt::format("<p><strong>{}</strong> ", label);
   for (const ProseSpan& span : prose_spans(text)) {
-    html += span.is_code ? "<code>" + html_escaped(span.text) + "</code>" : html_escaped(span.text);
+    html +=
+        span.is_code ? "<code>" + markup_escaped(span.text) + "</code>" : markup_escaped(span.text);
   }
   return html + "</p>\n";
 }
@@ -59,12 +44,12 @@ std::string html_section(const HandoutStep& step, int number) {
   std::string html =
       fmt::format("<section>\n<h2>{}</h2>\n",
                   step.title.empty() ? fmt::format("Step {}", number)
-                                     : fmt::format("{}. {}", number, html_escaped(step.title)));
+                                     : fmt::format("{}. {}", number, markup_escaped(step.title)));
   html += html_paragraph("", step.text) + html_paragraph("Question.", step.question) + "<figure>\n";
   for (const auto& [png, size, description] : step.figures) {
     html += fmt::format(
         "<img width=\"{}\" height=\"{}\" alt=\"{}\" src=\"data:image/png;base64,{}\">\n",
-        size.width, size.height, html_escaped(description), base64_of(png));
+        size.width, size.height, markup_escaped(description), base64_of(png));
   }
   return html + "</figure>\n" + html_paragraph("Answer.", step.answer) + "</section>\n";
 }
@@ -76,10 +61,10 @@ std::string handout_html(const Handout& handout) {
       "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "<title>{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n",
-      html_escaped(handout.title), handout_style);
+      markup_escaped(handout.title), handout_style);
   int number = 0;
   for (const HandoutStep& step : handout.steps) html += html_section(step, ++number);
-  return html + "<footer>" + html_escaped(handout.footer) + "</footer>\n</body>\n</html>\n";
+  return html + "<footer>" + markup_escaped(handout.footer) + "</footer>\n</body>\n</html>\n";
 }
 
 }  // namespace wg

@@ -26,20 +26,6 @@ std::string plain_kernel_name(const std::string& kernel) {
   return name.substr(name.rfind(':') + 1);
 }
 
-/// Its parameters. One that is given a side of the picture is that side, whatever its name.
-std::optional<KernelOutline> outline_of_leader(const Job& leader, const std::stop_token& stop) {
-  std::optional<KernelOutline> outline = outline_of(*leader.origin.file, leader.problem, stop);
-  if (!outline) return {};
-  for (Subject& subject : outline->subjects) {
-    const auto given =
-        std::ranges::find(leader.plan.bindings, subject.parameter.name, &Binding::name);
-    if (given == leader.plan.bindings.end()) continue;
-    if (given->value == "width") subject.role = Role::Width;
-    if (given->value == "height") subject.role = Role::Height;
-  }
-  return outline;
-}
-
 const Subject* subject_named(const KernelOutline& outline, const std::string& name) {
   const auto found = std::ranges::find(outline.subjects, name,
                                        [](const Subject& each) { return each.parameter.name; });
@@ -91,47 +77,59 @@ void withhold_pictures(const KernelOutline& own, const Pairing& pairing, Directi
 
 }  // namespace
 
+std::optional<Leader> leader_of(const JobPtr& job, const std::stop_token& stop) {
+  std::optional<KernelOutline> outline = outline_of(*job->origin.file, job->problem, stop);
+  if (!outline) return {};
+  const std::vector<Binding>& bindings = job->plan.bindings;
+  for (Subject& subject : outline->subjects) {
+    const auto given = std::ranges::find(bindings, subject.parameter.name, &Binding::name);
+    if (given == bindings.end()) continue;
+    if (given->value == "width") subject.role = Role::Width;
+    if (given->value == "height") subject.role = Role::Height;
+  }
+  return Leader{job, std::move(*outline)};
+}
+
 bool could_be_an_answer(Data data) {
   return data == Data::Picture || data == Data::Mirrored || data == Data::Transposed ||
          data == Data::File;
 }
 
-void choose_kernel_like(const Job& leader, KernelFile& file, const std::stop_token& stop) {
+void choose_kernel_like(const Leader& leader, KernelFile& file, const std::stop_token& stop) {
   std::vector<KernelLines>& chosen = file.directives.kernels;
   if (!chosen.empty()) return;
-  const std::optional<KernelOutline> first = outline_of(file, leader.problem, stop);
+  const std::optional<KernelOutline> first = outline_of(file, leader.job->problem, stop);
   if (!first || first->program->kernels.size() == 1) return;
-  const std::optional<KernelOutline> theirs = outline_of_leader(leader, stop);
+  const std::string theirs = plain_kernel_name(leader.job->plan.launches.front().kernel);
   std::pair<bool, int> most{false, INT32_MIN};
   KernelFile tried = file;
   for (const Signature& kernel : first->program->kernels) {
     tried.directives.kernels = {{{}, {kernel.name}}};
-    const std::optional<KernelOutline> own = outline_of(tried, leader.problem, stop);
-    if (!own || !theirs) return;
-    const auto pairs = std::ssize(pair_parameters(theirs->subjects, own->subjects));
-    const std::pair merit{
-        plain_kernel_name(kernel.name) == plain_kernel_name(leader.plan.launches.front().kernel),
-        static_cast<int>(2 * pairs - std::ssize(own->subjects))};
+    const std::optional<KernelOutline> own = outline_of(tried, leader.job->problem, stop);
+    if (!own) return;
+    const auto pairs = std::ssize(pair_parameters(leader.outline.subjects, own->subjects));
+    const std::pair merit{plain_kernel_name(kernel.name) == theirs,
+                          static_cast<int>(2 * pairs - std::ssize(own->subjects))};
     if (merit <= most) continue;
     most = merit;
     chosen = tried.directives.kernels;
   }
 }
 
-Follower job_on_data_of(const Job& leader, const Setup& setup, KernelFile file,
+Follower job_on_data_of(const Leader& leader, const Setup& setup, KernelFile file,
                         OtherPointers others, const std::stop_token& stop) {
-  const std::optional<KernelOutline> theirs = outline_of_leader(leader, stop);
-  const std::optional<KernelOutline> own = outline_of(file, leader.problem, stop);
-  if (!theirs || !own) return {};
-  const Pairing pairing = pair_parameters(theirs->subjects, own->subjects);
+  const Job& theirs = *leader.job;
+  const std::optional<KernelOutline> own = outline_of(file, theirs.problem, stop);
+  if (!own) return {};
+  const Pairing pairing = pair_parameters(leader.outline.subjects, own->subjects);
   file.directives.args_are_borrowed = true;
-  take_lines(leader, *own, pairing, file.directives);
+  take_lines(theirs, *own, pairing, file.directives);
   if (others == OtherPointers::GetNoPicture) withhold_pictures(*own, pairing, file.directives);
-  const JobPtr made = make_job(setup, std::make_shared<KernelFile>(std::move(file)), leader.picture,
-                               {leader.options.purpose}, stop);
+  const JobPtr made = make_job(setup, std::make_shared<KernelFile>(std::move(file)), theirs.picture,
+                               {theirs.options.purpose}, stop);
   if (!made) return {};
   Job job = *made;
-  for (const Buffer& given : leader.plan.buffers) {
+  for (const Buffer& given : theirs.plan.buffers) {
     const auto pair = pairing.find(given.name);
     if (pair == pairing.end()) continue;
     const auto mine = std::ranges::find(job.plan.buffers, pair->second, &Buffer::name);

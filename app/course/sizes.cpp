@@ -66,7 +66,9 @@ void check_kernel(const JobPtr& job, const std::function<void(Checked)>& publish
   if (control.stop.stop_requested()) return;
   const auto go_on = [&](Checked checked) {
     const bool has_passed = checked.is_whole && checked.faults.empty();
-    const JobPtr other = has_passed ? job_at_awkward_size(*job, control.stop) : nullptr;
+    // A file of numbers is for one size only.
+    const JobPtr other =
+        has_passed && !first.numbers ? job_at_awkward_size(*job, control.stop) : nullptr;
     if (other && other->plan.refusal.empty()) {
       try {
         checked.faults = faults_at_size_of(other, *job, expected, control.stop);

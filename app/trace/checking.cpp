@@ -70,7 +70,7 @@ void check_job(const JobPtr& job, const Expectation& expected,
                            if (control.progress) control.progress(from + share * (to - from));
                          }};
   };
-  Checked checked{.job = job, .expected = expected.job ? expected.job->family() : ""};
+  Checked checked{.job = job, .expected = expected.name()};
   DeviceMemory memory(job->plan);
   const auto elements = memory.buffer(job->plan.result).first(job->plan.result_buffer().bytes());
   CheckReport report;
@@ -80,7 +80,7 @@ void check_job(const JobPtr& job, const Expectation& expected,
     report = {.faults = {launch_fault(*job)}, .cut_short = true};
     report.damage.assign(job->layout.elements, Damage::Unwritten);
   }
-  if (expected.job && report.completed && !report.cut_short) {
+  if (!checked.expected.empty() && report.completed && !report.cut_short) {
     compare_outputs(*job, memory, expected, report, control.stop);
     if (control.stop.stop_requested()) return;
   }

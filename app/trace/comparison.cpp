@@ -7,6 +7,8 @@
 #include "engine/cpu_engine.hpp"
 #include "engine/emulator_engine.hpp"
 #include "ptx/analysis.hpp"
+#include "trace/exact_sums.hpp"
+#include "trace/number_comparison.hpp"
 #include "trace/thread_work.hpp"
 
 namespace wg {
@@ -72,18 +74,24 @@ bool is_other_output(const Plan& plan, int buffer) {
          result.contents && use_of_buffer(plan, plan.result).loads;
 }
 
-/// A sum of the many numbers that `buffer` holds may be in `result`.
-bool may_be_summed(const Buffer& buffer, const Buffer& result) {
-  return buffer.contents && buffer.element.scalar == Scalar::F32 &&
-         result.element.scalar == Scalar::F32 && buffer.count() >= 256 * result.count();
+ExpectedOutput other_output(const Plan& plan, const DeviceMemory& memory, int buffer) {
+  const std::span<const std::byte> bytes = elements_of(plan, memory, buffer);
+  const std::span<const std::byte> marks = memory.buffer_allocation(buffer).written_marks();
+  return {buffer, Elements(bytes.begin(), bytes.end()),
+          Elements(marks.begin(), marks.begin() + std::min(std::ssize(marks), std::ssize(bytes))),
+          use_of_buffer(plan, buffer).atomics};
 }
 
 class Comparison {
  public:
-  Comparison(const Job& job, const Expectation& expected, const std::stop_token& stop)
-      : own_(job.plan), right_(expected.job->plan), expected_(expected), stop_(stop) {
-    rounding_.of_bytes = expected.job->reference() != nullptr || may_round(right_);
-  }
+  Comparison(const Job& job, const Expectation& expected, const ExpectedResults& results,
+             const std::stop_token& stop)
+      : own_(job.plan),
+        right_(expected.job->plan),
+        expected_(expected),
+        results_(results),
+        stop_(stop),
+        rounding_{.of_bytes = results.may_round} {}
 
   /// Adds a fault where one buffer differs. `plan.result` is that buffer.
   void compare(const Plan& plan, std::span<const std::byte> got, const Buffer& form,
@@ -103,27 +111,25 @@ class Comparison {
     report = std::move(tried);
   }
 
-  void compare_other_output(const DeviceMemory& own, const DeviceMemory& right, int buffer,
+  void compare_other_output(const DeviceMemory& own, const ExpectedOutput& right,
                             CheckReport& report) {
-    const Buffer& form = right_.buffers[buffer];
+    const Buffer& form = right_.buffers[right.buffer];
     const auto name = expected_.names.find(form.name);
     Plan plan = own_;
     const auto paired = name == expected_.names.end()
                             ? plan.buffers.end()
                             : std::ranges::find(plan.buffers, name->second, &Buffer::name);
     if (paired == plan.buffers.end() || !paired->is_written) {
-      // A counter of its own may be only one way to get the result.
-      if (paired == plan.buffers.end() && use_of_buffer(right_, buffer).atomics) return;
+      if (paired == plan.buffers.end() && right.is_counter) return;
       report.faults.push_back(
           missing_output(paired == plan.buffers.end() ? form.name : paired->name));
       return;
     }
     plan.result = static_cast<int>(paired - plan.buffers.begin());
     const std::span<const std::byte> got = elements_of(plan, own, plan.result);
-    const std::span<const std::byte> given = elements_of(right_, right, buffer);
-    std::vector<std::byte> wanted(given.begin(), given.end());
+    Elements wanted = right.bytes;
     // What the answer leaves unwritten may hold anything.
-    const std::span<const std::byte> marks = right.buffer_allocation(buffer).written_marks();
+    const Elements& marks = right.marks;
     for (std::size_t i = 0; i < std::min({marks.size(), wanted.size(), got.size()}); ++i) {
       if (marks[i] == std::byte{0}) wanted[i] = got[i];
     }
@@ -133,36 +139,13 @@ class Comparison {
     std::ranges::move(other.faults, std::back_inserter(report.faults));
   }
 
-  /// The rounding of a long sum can hide an element that is left out. So both kernels are also run
-  /// on small whole numbers, whose sums are exact in any order.
-  void compare_exact_sums(CheckReport& report) const {
-    const auto is_summed = [&](const Buffer& each) {
-      return may_be_summed(each, right_.result_buffer());
-    };
-    if (std::ranges::none_of(right_.buffers, is_summed)) return;
-    // A first run, with few numbers that are not 0, shows whether whole inputs give whole terms.
-    const auto few = [](std::size_t i) { return i < 2 ? static_cast<float>(i + 1) : 0.0F; };
-    if (!whole_result(right_, few, 0x1p12)) return;
-    const auto many = [](std::size_t i) { return i % 7 < 3 ? 2.0F : 1.0F; };
-    const std::optional<Elements> wanted = whole_result(right_, many, 0x1p24);
-    const std::optional<Elements> got = wanted ? whole_result(own_, many, 0x1p24) : std::nullopt;
-    if (!got) return;
-    compare_result(own_, *got, right_.result_buffer(), *wanted, expected_.job->family(), report,
-                   {.of_reals = false});
-    if (report.faults.empty()) return;
-    report.faults.back().message.insert(0, "on inputs of only 1 and 2, whose sums are exact, ");
-  }
-
  private:
   std::int64_t longest_sum() const {
-    const auto of = [&](const Plan& plan) {
-      const ThreadWork work = measure_work(plan, stop_);
-      return work.most_loads + work.most_atomics;
-    };
     std::int64_t most_terms = 1;
     for (const Buffer& buffer : right_.buffers) most_terms = std::max(most_terms, buffer.count());
-    const std::int64_t longest = std::max(of(own_), expected_.job->has_cpu_loop() ? 0 : of(right_));
-    return std::clamp<std::int64_t>(longest, 1, most_terms);
+    const std::int64_t of_right =
+        results_.longest_sum ? *results_.longest_sum : longest_sum_of(right_, stop_);
+    return std::clamp<std::int64_t>(std::max(longest_sum_of(own_, stop_), of_right), 1, most_terms);
   }
 
   Finding missing_output(const std::string& name) const {
@@ -176,65 +159,70 @@ class Comparison {
                                    name, expected_.job->family())};
   }
 
-  /// The result with `value(i)` in each summed input; empty unless it is all whole numbers below
-  /// `limit`, and the run has no fault.
-  std::optional<Elements> whole_result(Plan plan, float (*value)(std::size_t), double limit) const {
-    const auto fill = [value](std::span<std::byte> bytes) {
-      for (std::size_t i = 0; i < bytes.size() / sizeof(float); ++i)
-        write_scalar(Scalar::F32, value(i), &bytes[i * sizeof(float)]);
-    };
-    for (Buffer& buffer : plan.buffers) {
-      const auto is_same_input = [&](const Buffer& each) {
-        return each.contents == buffer.contents && may_be_summed(each, right_.result_buffer());
-      };
-      if (std::ranges::any_of(right_.buffers, is_same_input))
-        buffer.contents = std::make_shared<Contents>(buffer.bytes(), fill);
-    }
-    DeviceMemory memory(plan);
-    const Rendered run = emulate(plan, plan.passes(), memory, {stop_});
-    if (run.cut_short || !run.faults.empty()) return {};
-    const std::span<const std::byte> result = elements_of(plan, memory, plan.result);
-    const Scalar scalar = plan.result_buffer().element.scalar;
-    for (std::size_t at = 0; at < result.size(); at += bytes_of(scalar)) {
-      const double sum = read_scalar(scalar, &result[at]);
-      if (sum != std::trunc(sum) || std::abs(sum) >= limit) return {};
-    }
-    return Elements(result.begin(), result.end());
-  }
-
   const Plan& own_;
   const Plan& right_;
   const Expectation& expected_;
+  const ExpectedResults& results_;
   std::stop_token stop_;
   Rounding rounding_;
 };
 
+/// Of a filter, or of a kernel whose parameters are not paired with the checked one's.
+ExpectedResults only_result_of(const Job& job, const std::stop_token& stop) {
+  ExpectedResults results{{{job.plan.result, result_of_sound(job, stop)}}};
+  results.may_round = job.reference() != nullptr || may_round(job.plan);
+  if (job.has_cpu_loop()) results.longest_sum = 0;
+  if (job.reference() != nullptr) add_exact_sums(job.plan, results, stop);
+  return results;
+}
+
 }  // namespace
 
-void require_result(const Job& expected, const std::stop_token& stop) {
-  run_expected(expected, stop);
+std::int64_t longest_sum_of(const Plan& plan, const std::stop_token& stop) {
+  const ThreadWork work = measure_work(plan, stop);
+  return work.most_loads + work.most_atomics;
+}
+
+Elements result_of_sound(const Job& job, const std::stop_token& stop) {
+  if (job.has_cpu_loop()) return *CpuEngine().compute(job, {stop}).elements;
+  const DeviceMemory memory = run_expected(job, stop);
+  const std::span<const std::byte> result = elements_of(job.plan, memory, job.plan.result);
+  return {result.begin(), result.end()};
+}
+
+ExpectedResults results_of_answer(const Job& answer, const std::stop_token& stop) {
+  const Plan& plan = answer.plan;
+  const DeviceMemory memory = run_expected(answer, stop);
+  const std::span<const std::byte> result = elements_of(plan, memory, plan.result);
+  ExpectedResults results{{{plan.result, Elements(result.begin(), result.end())}}, may_round(plan)};
+  for (int buffer = 0; buffer < std::ssize(plan.buffers); ++buffer) {
+    if (is_other_output(plan, buffer))
+      results.outputs.push_back(other_output(plan, memory, buffer));
+  }
+  add_exact_sums(plan, results, stop);
+  return results;
 }
 
 void compare_outputs(const Job& job, const DeviceMemory& memory, const Expectation& expected,
                      CheckReport& report, const std::stop_token& stop) {
-  const Plan& right = expected.job->plan;
   const std::span<const std::byte> got = elements_of(job.plan, memory, job.plan.result);
-  Comparison comparison(job, expected, stop);
-  if (expected.job->has_cpu_loop()) {
-    const Rendered result = CpuEngine().compute(*expected.job, {stop});
-    if (stop.stop_requested()) return;
-    return comparison.compare(job.plan, got, right.result_buffer(), *result.elements, report);
+  if (expected.numbers) {
+    return compare_with_numbers(job.plan, got, *expected.numbers, report,
+                                {may_round(job.plan), true, longest_sum_of(job.plan, stop)});
   }
-  const DeviceMemory wanted = run_expected(*expected.job, stop);
+  const Job& right = *expected.job;
+  const auto results = expected.results
+                           ? expected.results
+                           : std::make_shared<const ExpectedResults>(
+                                 expected.names.empty() ? only_result_of(right, stop)
+                                                        : results_of_answer(right, stop));
   if (stop.stop_requested()) return;
-  comparison.compare(job.plan, got, right.result_buffer(), elements_of(right, wanted, right.result),
+  Comparison comparison(job, expected, *results, stop);
+  comparison.compare(job.plan, got, right.plan.result_buffer(), results->outputs.front().bytes,
                      report);
-  if (expected.names.empty()) return;
-  for (int buffer = 0; buffer < std::ssize(right.buffers); ++buffer) {
-    if (is_other_output(right, buffer))
-      comparison.compare_other_output(memory, wanted, buffer, report);
-  }
-  if (report.faults.empty()) comparison.compare_exact_sums(report);
+  for (const ExpectedOutput& output : std::span(results->outputs).subspan(1))
+    comparison.compare_other_output(memory, output, report);
+  if (report.faults.empty()) compare_exact_sums(job.plan, right, *results, report, stop);
 }
 
 }  // namespace wg

@@ -58,6 +58,10 @@ class WorkCounter final : public Observer {
 
 }  // namespace
 
+std::unique_ptr<Observer> work_counter(const Launch& launch, int pass, ThreadWork& work) {
+  return std::make_unique<WorkCounter>(launch, pass, work);
+}
+
 ThreadWork measure_work(const Plan& plan, const std::stop_token& stop) {
   ThreadWork work;
   DeviceMemory memory(plan);

@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "core/plan.hpp"
+#include "emulator/observer.hpp"
 
 namespace wg {
 
@@ -23,6 +24,9 @@ struct ThreadWork {
     return static_cast<double>(accesses) / static_cast<double>(std::max<std::int64_t>(requests, 1));
   }
 };
+
+/// Adds the launch number `pass` to `work`, which must outlive it.
+std::unique_ptr<Observer> work_counter(const Launch& launch, int pass, ThreadWork& work);
 
 /// Runs every launch in the emulator. The figures mean nothing once asked to stop.
 ThreadWork measure_work(const Plan& plan, const std::stop_token& stop);

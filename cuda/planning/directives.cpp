@@ -6,6 +6,7 @@
 
 #include "compile/source_file.hpp"
 #include "core/text.hpp"
+#include "planning/expected_name.hpp"
 
 namespace wg {
 namespace {
@@ -16,7 +17,14 @@ constexpr std::array<std::string_view, 7> plan_keys{"kernel",       "size",   "b
 constexpr std::array<std::string_view, 9> note_keys{
     "expect", "draw", "filter", "rung", "idea", "spoils", "why-fixed", "precompile", "needs-arch"};
 /// These make the file an exercise, and change nothing of how its kernel runs.
-constexpr std::array<std::string_view, 5> exercise_keys{"title", "goal", "hint", "sizes", "budget"};
+constexpr std::array<std::string_view, 10> exercise_keys{
+    "title",  "goal",   "hint", "sizes",  "hidden-sizes",
+    "budget", "points", "case", "answer", "results"};
+/// And these describe the cases of an exercise that is a program.
+constexpr std::array<std::string_view, 14> case_keys{
+    "source", "flags",  "args",         "input",       "input-text",
+    "data",   "output", "output-text",  "output-file", "tolerance",
+    "ignore", "hidden", "needs-kernel", "kernel-work"};
 
 struct KeyedLine {
   std::string key;
@@ -122,7 +130,8 @@ class LineReader {
     } else if (line.key == "draw" && line.value != "heat-map") {
       throw LineError("use heat-map, or leave the line out");
     } else {
-      directives_.is_compared |= line.key == "expect";
+      directives_.is_compared |=
+          line.key == "expect" && !names_a_data_file(std::string(line.value));
       directives_.notes[line.key] = {std::string(line.value), number};
     }
   }
@@ -211,7 +220,8 @@ bool is_directive(std::string_view line) {
   // Courses write "//@@ Insert code here", and Doxygen "//@{" and "//@param".
   const std::string_view rest = line.substr(3);
   return rest.starts_with(' ') || rest.starts_with('\t') ||
-         (is_key(first_word(rest)) && rest.find(':') != std::string_view::npos);
+         ((is_key(first_word(rest)) || std::ranges::count(case_keys, first_word(rest)) > 0) &&
+          rest.find(':') != std::string_view::npos);
 }
 
 Directives read_directives(const SourceFile& source, const Overrides& overrides) {
@@ -231,6 +241,7 @@ Directives read_directives(const SourceFile& source, const Overrides& overrides)
   for (const std::string_view line : lines_of(source.text)) {
     ++number;
     if (is_directive(line)) {
+      if (std::ranges::count(case_keys, key_and_value(line).first) > 0) continue;
       read(trimmed(line).substr(3), number);
     } else if (std::string why = why_not_read(line); !why.empty()) {
       directives.warnings.push_back(

@@ -10,7 +10,9 @@ import numpy as np
 import pytest
 
 FILES = sorted((Path(__file__).resolve().parents[2] / "assets/exercises").glob("*.cu"))
-EXERCISES = {path.stem.split("-", 1)[1]: path for path in FILES}
+NAMES = [path.stem.split("-", 1)[1] for path in FILES]
+# test_assignments.py has those that are programs.
+EXERCISES = {name: path for name, path in zip(NAMES, FILES) if "//@ case" not in path.read_text()}
 
 WIDTH, HEIGHT, DEPTH = 37, 9, 21
 random = np.random.default_rng(5)
@@ -104,7 +106,7 @@ def double(tmp_path):
 
 def test_every_exercise_is_listed_and_has_a_case(run):
     listed = [line.split()[0] for line in run("exercises").stdout.splitlines()]
-    assert listed == list(EXERCISES) == list(CASES)
+    assert listed == NAMES and list(EXERCISES) == list(CASES)
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -233,6 +235,77 @@ def test_a_fault_in_the_exercise_is_named_and_fails_nobody(run, tmp_path, old, n
 def test_an_answer_is_never_handed_out_as_the_skeleton(run, tmp_path):
     (tmp_path / "open.cu").write_text("//@ goal: Double it\n" + RIGHT)
     assert "students would see the answer" in run("exercises", "open.cu", code=1).stderr
+
+
+def test_a_kernel_cannot_take_another_students_work(run, tmp_path, double):
+    for name, text in {"bob.cu": RIGHT, "cy/k.cu": RIGHT, "amy.cu": '#include "bob.cu"\n',
+                       "dee.cu": '#include "cy/k.cu"\n', "eve/k.cu": '#include "../bob.cu"\n',
+                       "fay.cu": '#include "two.h"\n' + kernel("if (i < n) out[i] = TWO * in[i];"),
+                       "two.h": "#define TWO 2\n"}.items():
+        (tmp_path / "class" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "class" / name).write_text(text)
+    (tmp_path / "class/eve/link.cu").symlink_to("../bob.cu")
+    done = run("check", "class", "--expect", double, "--json", "--feedback", "notes", code=1)
+    rows = json.loads(done.stdout)["results"]
+    assert [row["file"] for row in rows if row["passed"]] == ["bob.cu", "cy/k.cu", "fay.cu"]
+    assert [row["points"] for row in rows] == [0, 1, 1, 0, 0, 0, 1]
+    assert (tmp_path / "notes/eve.feedback.txt").read_text().count("0 of 1 point") == 2
+
+
+def test_a_students_copy_of_a_kernel_gives_the_same_verdicts(start, run, tmp_path):
+    lines = "//@ hidden-sizes: 77x1\n//@ points: 5\n"
+    (tmp_path / "double.cu").write_text(lines + DOUBLE)
+    run("exercises", "double.cu", "-o", "copy")
+    assert "not empty" in run("exercises", "double.cu", "-o", "copy", code=1).stderr
+    (tmp_path / "double.cu").rename(tmp_path / "kept.cu")
+    copy = tmp_path / "copy/double.cu"
+    text = copy.read_text()
+    assert "2 * in" not in text and "77" not in text and "Second hint" in text
+    given, wanted = (np.load(f"copy/double-expected/1-{name}.npy")
+                     for name in ("in-input", "out-expected"))
+    np.testing.assert_array_equal(wanted, 2 * given)
+
+    for body in ("if (i < n) out[i] = in[i];", "out[i] = 2 * in[i];",
+                 "if (i < n) out[i] = in[i] + ((volatile float*)in)[i];"):
+        (tmp_path / "mine.cu").write_text(kernel(body).replace("in[", "x[").replace("* in,", "* x,")
+                                          .replace("*)in)", "*)x)"))
+        with_copy, with_answer = (
+            json.loads(run("check", "mine.cu", "--expect", name, "--json", code=1).stdout)["faults"]
+            for name in (copy, "kept.cu"))
+        assert with_copy == json.loads(json.dumps(with_answer).replace("kept.cu", "double.cu"))
+
+    graded(start(copy), "Not yet")
+    copy.write_text(text.replace("threadIdx.x;", "threadIdx.x; if (i < n) out[i] = in[i] * 2;"))
+    grade = json.loads(run("check", copy, "--json").stdout)
+    assert (grade["points"], len(grade["sizes"])) == (5, 3)
+    (tmp_path / "copy/double-expected/1-out-expected.npy").unlink()
+    assert "Keep the exercise together" in run("check", copy, code=1).stderr
+
+
+def test_a_kernel_is_held_to_a_file_of_numbers(start, run, tmp_path):
+    data = np.random.default_rng(1).random(70, np.float32)
+    np.save("in.npy", data)
+    (tmp_path / "k.cu").write_text("//@ size: 70x1\n//@ arg in: file in.npy\n" + RIGHT)
+    np.save("right.npy", 2.0 * data.astype(float))
+    np.savetxt("right.txt", 2 * data, "%.3f", header="70", comments="")
+    np.savetxt("right.csv", 2 * data.reshape(7, 10), delimiter=",", header="a,b", comments="")
+    for name in ("right.npy", "right.txt", "right.csv"):
+        run("check", "k.cu", "--expect", name)
+    np.savetxt("short.txt", data[:9])
+    assert "but `short.txt` has 9" in run("check", "k.cu", "--expect", "short.txt", code=1).stdout
+    (tmp_path / "bad.txt").write_text("1\n2\nx3\n")
+    assert "bad.txt:3: error: `x3`" in run("check", "k.cu", "--expect", "bad.txt", code=1).stderr
+    np.savetxt("wrong.txt", 2 * data + 0.003 * (np.arange(70) == 41), "%.3f")
+    assert "out[41]" in run("check", "k.cu", "--expect", "wrong.txt", code=1).stdout
+    start("k.cu", "--expect", "wrong.txt", "--panel", "source").shows("wrong.txt")
+
+
+def test_a_kernel_has_a_budget_of_time(run, tmp_path):
+    (tmp_path / "e.cu").write_text(DOUBLE.replace("global-loads <= 128", "estimated-time <= 20 us"))
+    slow = "float v = in[0]; for (int k = 0; k < 20000; ++k) v = v * v * 0.5f;"
+    (tmp_path / "k.cu").write_text(kernel(slow + "if (i < n) out[i] = 2 * in[i] + v;"))
+    assert "and the budget is 20.0 µs" in run("check", "k.cu", "--expect", "e.cu", code=1).stdout
+    run("check", "e.cu", "--expect", "e.cu")
 
 
 def graded(app, words):

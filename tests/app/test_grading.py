@@ -44,6 +44,20 @@ def test_a_dropped_term_fails_at_a_size_where_rounding_would_hide_it(run, cases)
     assert "whose sums are exact" in report["faults"][0]["message"]
 
 
+@pytest.mark.parametrize("name, result, loop, lines", [
+    ("reduction", "float", "sum += in[j]; *out = sum;", "//@ arg out: result [1]"),
+    ("reduction", "double", "sum += in[j]; *out = sum;", "//@ arg out: result [1]"),
+    ("scan", "float", "out[j] = sum += in[j]; out[n - 1] = sum;", ""),
+])
+def test_a_dropped_term_fails_against_a_filter(run, tmp_path, name, result, loop, lines):
+    for end in ("n", "n - 1"):
+        write_kernel(tmp_path / "k.cu", f"const float* in, {result}* out, int n",
+                     f"float sum = 0; for (int j = 0; j < {end}; ++j) {loop}\n"
+                     f"//@ block: 1\n//@ blocks: 1\n{lines}")
+        report = checked(run, "k.cu", "--expect", name, "--size", "300x200", passes=end == "n")
+    assert "whose sums are exact" in report["faults"][0]["message"]
+
+
 def test_the_pairing_is_said(run, cases):
     said = run("check", "by-place/matmul-MNK.cu", "--expect", "matrix-product").stderr
     assert all(f"`{own}` for `{theirs}`" in said

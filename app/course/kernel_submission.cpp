@@ -1,7 +1,7 @@
-#include "course/submission.hpp"
+#include "course/kernel_submission.hpp"
 
 #include "compile/source_file.hpp"
-#include "course/shared_data.hpp"
+#include "course/supplied_files.hpp"
 #include "filters/registry.hpp"
 #include "planning/skeleton.hpp"
 
@@ -165,8 +165,9 @@ void take_inputs(const Filter& filter, const Setup& setup, const Problem& proble
 
 }  // namespace
 
-std::vector<KernelFile> files_to_grade(const Exercise& exercise, const Job& answer,
+std::vector<KernelFile> files_to_grade(const Exercise& exercise, const Leader& leader,
                                        const Setup& submission, const std::stop_token& stop) {
+  const Job& answer = *leader.job;
   KernelFile file = read_submission(submission);
   file.reads_nearby = false;  // other submissions may lie there
   file.headers = handed_out_headers(exercise);
@@ -181,7 +182,7 @@ std::vector<KernelFile> files_to_grade(const Exercise& exercise, const Job& answ
   if (is_task && any_launch(model, is_fixed))
     drop_own_launch(file.directives, std::max<std::size_t>(model.kernels.size(), 1));
   take_kernels(file, model, answer, stop);
-  choose_kernel_like(answer, file, stop);
+  choose_kernel_like(leader, file, stop);
   if (!is_task && (any_launch(file.directives, is_stated) || !any_launch(model, is_stated)))
     return {file};
   KernelFile as_model = file;
