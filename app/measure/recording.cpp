@@ -4,6 +4,7 @@
 
 #include "compile/hash.hpp"
 #include "core/embedded_file.hpp"
+#include "measure/sweep_check.hpp"
 #include "model/cards.hpp"
 
 namespace wg {
@@ -78,6 +79,7 @@ std::optional<SweepResult> recorded_sweep(const std::vector<JobPtr>& jobs, bool 
     if (verdict == nullptr) return {};
     result.verdict = {verdict->at("ratio"), verdict->at("low"), verdict->at("high"),
                       verdict->at("pairs")};
+    result.rows.back().difference = difference_of_built_ins(*jobs[0], *jobs[1]);
   }
   return result;
 }

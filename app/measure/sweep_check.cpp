@@ -16,6 +16,8 @@ namespace {
 
 /// A launch of this many warp instructions takes some seconds to check.
 constexpr double most_checked_instructions = 2e7;
+/// A plain run of this many takes about as long.
+constexpr double most_emulated_instructions = 10 * most_checked_instructions;
 constexpr const char* too_large = "it is too large to check in the emulator";
 
 /// `job` on a generated picture of that size.
@@ -42,13 +44,16 @@ Extent smaller_size(Extent size, Dim3 block) {
 struct Affordable {
   JobPtr job;  ///< null if there is none
   Trial trial;
+  double full_instructions = 0;  ///< of the job that it stands for
 };
 
 /// A few blocks run at each size on the way down. If one of those is faulty, that ends it.
 Affordable affordable_job(JobPtr job, double budget, const std::stop_token& stop) {
+  double full = 0;
   while (job) {
     Trial trial = try_sample_blocks(job->plan, known_cards().front(), true, stop);
-    if (trial.fault || trial.instructions <= budget) return {job, std::move(trial)};
+    full = std::max(full, trial.instructions);
+    if (trial.fault || trial.instructions <= budget) return {job, std::move(trial), full};
     const Extent size = smaller_size(job->problem.size, job->plan.block);
     if (!job->origin.file || size == job->problem.size) break;
     job = job_at_size(*job, size, stop);
@@ -71,6 +76,52 @@ std::optional<Finding> first_fault(const JobPtr& job, bool is_thorough,
   return fault;
 }
 
+/// Whether `job` has about as many threads for each pixel as it has at the `smaller` size. If it
+/// has fewer, its grid may cover only the smaller one.
+bool grid_follows_size(const Job& job, const Job& smaller) {
+  const auto blocks_a_pixel = [](const Job& each) {
+    return static_cast<double>(each.plan.launches.front().grid.count()) /
+           static_cast<double>(each.problem.size.area());
+  };
+  return blocks_a_pixel(job) >= 0.75 * blocks_a_pixel(smaller);
+}
+
+/// The faults that need no checker to show: a bad access, or a result that is not all written.
+std::optional<Finding> fault_of_plain_run(const Job& job, const std::stop_token& stop) {
+  DeviceMemory memory(job.plan);
+  const Rendered run = emulate(job.plan, job.plan.passes(), memory, {stop});
+  if (!run.faults.empty()) return run.faults.front();
+  const Buffer& result = job.plan.result_buffer();
+  const Allocation& stored = memory.buffer_allocation(job.plan.result);
+  for (std::int64_t i = 0; i < result.count(); ++i) {
+    if (!stored.is_unwritten(i * result.element.bytes(), result.element.bytes())) continue;
+    return Finding{.kind = FindingKind::Unwritten,
+                   .line = job.plan.signature(job.plan.passes() - 1).start.line,
+                   .message = fmt::format("no thread writes element {} of `{}`. Check that the "
+                                          "grid covers the data.",
+                                          grouped(i), result.name)};
+  }
+  return {};
+}
+
+std::string difference_text(const CheckReport& report, const std::string& baseline, const Job& job,
+                            const Job& compared) {
+  if (report.faults.empty()) return "";
+  const Extent size = compared.problem.size;
+  return fmt::format("Its result differs from that of {} in {} of {} elements{}.", baseline,
+                     grouped(report.faults.front().count),
+                     grouped(compared.plan.result_buffer().count()),
+                     size != job.problem.size ? " at " + to_text(size) : "");
+}
+
+bool have_results_of_one_size(const Job& a, const Job& b) {
+  const Buffer& one = a.plan.result_buffer();
+  const Buffer& other = b.plan.result_buffer();
+  return one.count() == other.count() || one.bytes() == other.bytes();
+}
+
+constexpr const char* other_size = "Its result has another size than that of A.";
+
 /// Null if the file's lines need a block that the user gives.
 JobPtr with_own_block(const Job& job) {
   Setup setup = job.setup;
@@ -88,22 +139,48 @@ bool works_at(const Job& sound, Extent size, const std::stop_token& stop) {
   return job && !first_fault(job, false, stop);
 }
 
-void disqualify(SweepRow& row, const Job& checked, const Finding& fault) {
-  const bool is_smaller = checked.problem.size != row.job->problem.size;
+void disqualify(SweepRow& row, const JobPtr& checked, const Finding& fault) {
+  const bool is_smaller = checked->problem.size != row.job->problem.size;
   row = {.job = row.job,
          .engine = row.engine,
          .skipped = fmt::format("It has a fault{}, so its time means nothing. Line {}: {}: {}",
-                                is_smaller ? " at " + to_text(checked.problem.size) : "",
+                                is_smaller ? " at " + to_text(checked->problem.size) : "",
                                 fault.line, kind_name(fault.kind), fault.message)};
 }
 
 }  // namespace
 
+std::string difference_of_built_ins(const Job& a, const Job& b, const std::stop_token& stop) {
+  if (!have_results_of_one_size(a, b)) return other_size;
+  const PictureRequest& picture = a.picture->request();
+  if (picture != b.picture->request()) return "Its input is not that of A.";
+  // The tests hold all variants and blocks of a filter to the same arithmetic.
+  if (a.origin.filter == b.origin.filter && a.problem.params == b.problem.params) return "";
+  constexpr int longest_side = 128;
+  const Extent size{std::min(picture.size.width, longest_side),
+                    std::min(picture.size.height, longest_side)};
+  const bool is_small = picture.image.empty() && size == picture.size;
+  const JobPtr small_a = is_small ? std::make_shared<Job>(a) : job_at_size(a, size, stop);
+  const JobPtr small_b = is_small ? std::make_shared<Job>(b) : job_at_size(b, size, stop);
+  if (!small_a || !small_b) return "";
+  CheckReport report;
+  compare_result(small_b->plan, result_of_sound(*small_b, stop), small_a->plan.result_buffer(),
+                 result_of_sound(*small_a, stop), "A", report);
+  return difference_text(report, "A", b, *small_b);
+}
+
 SweepCheck::SweepCheck(const SweepResult& result, const JudgingRules& rules)
     : rules_(rules), spare_instructions_(3 * most_checked_instructions) {
   const std::vector<SweepRow>& rows = result.rows;
   const auto is_built_in = [](const SweepRow& row) { return row.job->is_trusted(); };
-  if (rows.size() < 2 || std::ranges::all_of(rows, is_built_in)) return;
+  if (rows.size() < 2) return;
+  if (std::ranges::all_of(rows, is_built_in)) {
+    const auto has_time = [](const SweepRow& row) { return row.time.samples > 0; };
+    is_built_in_pair_ = rules.paired && std::ranges::all_of(rows, has_time);
+    if (is_built_in_pair_) order_ = {1};
+    baseline_ = rows.front().job;
+    return;
+  }
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (rows[i].time.samples > 0) order_.push_back(i);
   }
@@ -134,15 +211,25 @@ void SweepCheck::step(SweepResult& result, const std::stop_token& stop) {
 }
 
 void SweepCheck::check_row(SweepRow& row, const std::stop_token& stop) {
+  if (is_built_in_pair_) {
+    row.difference = difference_of_built_ins(*baseline_, *row.job, stop);
+    return;
+  }
   const double budget = winner_ ? std::min(spare_instructions_, most_checked_instructions / 20)
                                 : most_checked_instructions;
-  const auto [checked, trial] = affordable_job(row.job, budget, stop);
-  if (!checked) {
+  const auto [checked, trial, full_instructions] = affordable_job(row.job, budget, stop);
+  // A row that may still win must also be sound at its own size.
+  const bool needs_own_size =
+      checked && checked != row.job && !winner_ && !row.job->is_trusted() && !trial.fault;
+  const bool can_run = full_instructions <= most_emulated_instructions;
+  if (!checked || (needs_own_size && !can_run && !grid_follows_size(*row.job, *checked))) {
     if (!row.job->is_trusted()) row.why_unchecked = too_large;
     return;
   }
   std::optional<Finding> fault = trial.fault;
   if (!fault && !row.job->is_trusted()) fault = first_fault(checked, !winner_, stop);
+  const bool runs_at_own_size = !fault && needs_own_size && can_run;
+  if (runs_at_own_size) fault = fault_of_plain_run(*row.job, stop);
   if (stop.stop_requested()) return;
   if (winner_) spare_instructions_ -= trial.instructions;
   if (baseline_ && row.job->key == baseline_->key) is_baseline_sound_ = !fault;
@@ -155,7 +242,7 @@ void SweepCheck::check_row(SweepRow& row, const std::stop_token& stop) {
   } else if (winner_ && size != row.job->problem.size && !works_at(*winner_, size, stop)) {
     row.why_unchecked = too_large;
   } else {
-    disqualify(row, *checked, *fault);
+    disqualify(row, runs_at_own_size ? JobPtr(row.job) : checked, *fault);
   }
 }
 
@@ -163,12 +250,8 @@ void SweepCheck::check_row(SweepRow& row, const std::stop_token& stop) {
 std::string SweepCheck::difference_of(const Job& job, const Job& checked,
                                       const std::stop_token& stop) {
   if (!baseline_ || job.key == baseline_->key || !baseline_->plan.refusal.empty()) return "";
-  const Buffer& own = job.plan.result_buffer();
-  const Buffer& theirs = baseline_->plan.result_buffer();
-  if (own.count() != theirs.count() && own.bytes() != theirs.bytes()) {
-    // In a sweep, a result may well have one element for each block.
-    return rules_.paired ? "Its result has another size than that of A." : "";
-  }
+  // In a sweep, a result may well have one element for each block.
+  if (!have_results_of_one_size(job, *baseline_)) return rules_.paired ? other_size : "";
   if (!is_baseline_sound_) {
     const Affordable small = affordable_job(baseline_, most_checked_instructions, stop);
     const bool is_sound = small.job && !small.trial.fault &&
@@ -185,11 +268,7 @@ std::string SweepCheck::difference_of(const Job& job, const Job& checked,
   emulate(checked.plan, checked.plan.passes(), memory, {stop});
   CheckReport report;
   compare_outputs(checked, memory, {baseline}, report, stop);
-  if (report.faults.empty()) return "";
-  return fmt::format("Its result differs from that of {} in {} of {} elements{}.", baseline_name_,
-                     grouped(report.faults.front().count),
-                     grouped(checked.plan.result_buffer().count()),
-                     is_smaller ? " at " + to_text(checked.problem.size) : "");
+  return difference_text(report, baseline_name_, job, checked);
 }
 
 }  // namespace wg

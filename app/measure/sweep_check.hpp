@@ -5,6 +5,9 @@
 
 namespace wg {
 
+/// A sentence, where the result of the built-in kernel `b` is not that of `a`. It is quick.
+std::string difference_of_built_ins(const Job& a, const Job& b, const std::stop_token& stop = {});
+
 /// Checks the rows of a user's kernels in the emulator, once they have their times. A faulty row
 /// loses its time. It goes from the fastest row to the slowest, so the winner is always checked,
 /// and the others are as far as a budget reaches. A single row competes with nothing, and is left.
@@ -29,6 +32,7 @@ class SweepCheck {
   JobPtr baseline_;            ///< whose result the others should give
   std::string baseline_name_;
   std::optional<bool> is_baseline_sound_;
+  bool is_built_in_pair_ = false;
 };
 
 }  // namespace wg

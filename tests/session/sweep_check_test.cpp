@@ -6,6 +6,7 @@
 #include "model/cards.hpp"
 #include "session/fakes.hpp"
 #include "support/jobs.hpp"
+#include "trace/checking.hpp"
 
 namespace wg {
 namespace {
@@ -95,6 +96,46 @@ TEST(SweepCheck, ALargeLaunchIsCheckedAtASmallerSize) {
   const auto jobs =
       pair_of(long_sum + "if (x % 2) out[i] = sum;", "if (x > 0) out[i] = 0;", {1030, 1030});
   EXPECT_THAT(estimated(jobs, {true}).rows[0].skipped, HasSubstr("a fault at 518x518"));
+}
+
+TEST(SweepCheck, AGridThatCoversOnlyTheSmallerSizeDoesNotWin) {
+  const std::string right = kernel_with(long_sum + "out[i] = sum;");
+  const JobPtr part =
+      job_of(setup_of_text("//@ block: 16x16\n//@ blocks: 60, 60\n" + right, {1030, 1030}));
+  const JobPtr other = job_of(setup_of_text(kernel_with(doubling), {1030, 1030}));
+  const SweepResult result = estimated({part, other}, {true});
+  EXPECT_FALSE(result.verdict);
+  EXPECT_THAT(result.rows[0].skipped, HasSubstr("no thread writes element 960 of `out`"));
+}
+
+TEST(SweepCheck, SaysWhetherTwoBuiltInResultsDiffer) {
+  const auto job = [](const char* filter, const char* variant, int radius) {
+    Setup setup{.filter = filter, .variant = variant};
+    setup.source = {.pattern = Pattern::Noise, .size = Extent{40, 30}};
+    if (radius > 0) setup.params.values["radius"] = radius;
+    return job_of(setup);
+  };
+  const auto difference = [](const JobPtr& a, const JobPtr& b) {
+    return estimated({a, b}, {true}).rows[1].difference;
+  };
+  EXPECT_EQ(difference(job("reduction", "atomic", 0), job("reduction", "shuffle", 0)), "");
+  EXPECT_THAT(difference(job("blur", "", 1), job("blur", "", 3)), HasSubstr("of 1,200 elements."));
+  EXPECT_THAT(difference(job("original", "", 0), job("grayscale", "", 0)), HasSubstr("differs"));
+  EXPECT_THAT(difference(job("scan", "", 0), job("reduction", "", 0)), HasSubstr("another size"));
+}
+
+TEST(CompileFindings, ASlowCompileIsATimeoutAndNoMistakeOfTheStudents) {
+  const auto kind_of = [](const std::string& text, int seconds) {
+    try {
+      compile({.files = {{"k.cu", text}}, .max_seconds = seconds});
+    } catch (const KernelError& error) {
+      return kind_name(findings_of(error).at(0).kind);
+    }
+    return std::string("none");
+  };
+  // No time at all stands for a machine that is too busy. This text never gets into a cache.
+  EXPECT_EQ(kind_of(kernel_with("out[i] = 271828;"), 0), "timeout");
+  EXPECT_EQ(kind_of(kernel_with("out[i] = ;"), 600), "compile");
 }
 
 TEST(SweepCheck, WhatCannotBeCheckedWinsOnlyIfTheUserAgrees) {
