@@ -82,6 +82,13 @@ ExpectedOutput other_output(const Plan& plan, const DeviceMemory& memory, int bu
           use_of_buffer(plan, buffer).atomics};
 }
 
+Elements as_floats(const Elements& doubles) {
+  Elements floats(doubles.size() / 2);
+  for (std::size_t at = 0; at < floats.size(); at += sizeof(float))
+    write_scalar(Scalar::F32, read_scalar(Scalar::F64, &doubles[2 * at]), &floats[at]);
+  return floats;
+}
+
 class Comparison {
  public:
   Comparison(const Job& job, const Expectation& expected, const ExpectedResults& results,
@@ -218,7 +225,14 @@ void compare_outputs(const Job& job, const DeviceMemory& memory, const Expectati
                                                         : results_of_answer(right, stop));
   if (stop.stop_requested()) return;
   Comparison comparison(job, expected, *results, stop);
-  comparison.compare(job.plan, got, right.plan.result_buffer(), results->outputs.front().bytes,
+  Buffer form = right.plan.result_buffer();
+  Elements floats;
+  // A filter's terms are floats, so its sum may be rounded as one, though a double holds it.
+  if (right.reference() != nullptr && form.element.scalar == Scalar::F64) {
+    form.element.scalar = Scalar::F32;
+    floats = as_floats(results->outputs.front().bytes);
+  }
+  comparison.compare(job.plan, got, form, floats.empty() ? results->outputs.front().bytes : floats,
                      report);
   for (const ExpectedOutput& output : std::span(results->outputs).subspan(1))
     comparison.compare_other_output(memory, output, report);
