@@ -33,7 +33,7 @@ TEST(Report, NamesTheThreadTheIndexAndTheSize) {
                     HasSubstr("in has 4,712 elements")));
   EXPECT_THAT(first_fault("left_neighbour").message, HasSubstr("in[-1]"));
   EXPECT_THAT(first_fault("tile_without_halo").message,
-              HasSubstr("thread (0,15) of block (0,0) reads tile[256] (row 16, column 0), but tile "
+              HasSubstr("thread (0,15) of block (0,0) reads tile[16][0], but tile "
                         "has 256 elements (16 rows of 16)"));
 }
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <charconv>
+#include <utility>
 
 #include "core/text.hpp"
 
@@ -58,7 +60,7 @@ int bytes_of_declared_type(std::span<const std::string_view> words) {
   return 0;
 }
 
-void take_declaration(const Words& words, ArrayView& view) {
+void take_declaration(const Words& words, const Program& program, ArrayView& view) {
   const auto name = std::ranges::find(words, view.name);
   if (name == words.end()) return;
   view.is_dynamic_shared = std::ranges::find(words.begin(), name, "extern") != name;
@@ -68,11 +70,10 @@ void take_declaration(const Words& words, ArrayView& view) {
   view.element_bytes = view.column_bytes = bytes;
   const Words sides(name + 1, std::ranges::find(name, words.end(), ","));
   view.is_scalar = sides.empty();
-  if (std::ranges::count(sides, "[") == 2 && sides.size() >= 6 && sides.end()[-3] == "[") {
-    const std::string_view side = sides.end()[-2];
-    std::from_chars(side.begin(), side.end(), view.row_bytes);
-    view.row_bytes *= bytes;
-  }
+  if (std::ranges::count(sides, "[") != 2) return;
+  const auto first = std::find(sides.begin() + 1, sides.end(), "[") + 1;
+  view.row_bytes = bytes * declared_side({first, std::find(first, sides.end(), "]")}, program);
+  view.has_two_indices = view.row_bytes > 0;
 }
 
 std::int64_t divide_down(std::int64_t value, std::int64_t step) {
@@ -121,8 +122,10 @@ std::string ArrayView::element_at(std::int64_t offset) const {
   std::string element = fmt::format("{0}{1}[{2}]{0}", has_backticks ? "`" : "", name, index);
   if (row_bytes == 0 || offset > max_buffer_bytes) return element;
   const std::int64_t row = divide_down(offset, row_bytes);
-  return fmt::format("{} (row {}, column {})", element, row,
-                     (offset - row * row_bytes) / column_bytes);
+  const std::int64_t column = (offset - row * row_bytes) / column_bytes;
+  return has_two_indices
+             ? fmt::format("{0}{1}[{2}][{3}]{0}", has_backticks ? "`" : "", name, row, column)
+             : fmt::format("{} (row {}, column {})", element, row, column);
 }
 
 std::string ArrayView::size_text() const {
@@ -148,7 +151,7 @@ ArrayView view_of(const PreparedLaunch& launch, const Region& region, unsigned a
     view = view_of(plan.buffers.at(region.buffer));
   } else if (region.space == ptx::Space::Shared) {
     const int last_line = plan.signature(launch.pass()).last_line;
-    take_declaration(shared_declaration(program, last_line, region.name), view);
+    take_declaration(shared_declaration(program, last_line, region.name), program, view);
   } else if (region.allocation != nullptr && !region.allocation->origin.empty()) {
     if (region.allocation->element_bytes > 0) view.element_bytes = region.allocation->element_bytes;
     view.origin = region.allocation->origin;
@@ -157,7 +160,8 @@ ArrayView view_of(const PreparedLaunch& launch, const Region& region, unsigned a
              variable != program.variables.end()) {
     view.element_bytes = view.column_bytes = variable->type.bytes();
     view.is_scalar = variable->sides.empty();
-    if (variable->sides.size() == 2) view.row_bytes = variable->sides[1] * view.element_bytes;
+    view.has_two_indices = variable->sides.size() == 2;
+    if (view.has_two_indices) view.row_bytes = variable->sides[1] * view.element_bytes;
   } else if (region.allocation != nullptr && region.allocation->element_bytes > 0) {
     view.element_bytes = region.allocation->element_bytes;
   }
@@ -169,6 +173,25 @@ ArrayView view_of(const PreparedLaunch& launch, const Region& region, unsigned a
 Words declaration_of(const PreparedLaunch& launch, const Region& region) {
   const int last_line = launch.plan().signature(launch.pass()).last_line;
   return shared_declaration(launch.plan().program(launch.pass()), last_line, region.name);
+}
+
+std::int64_t declared_side(std::span<const std::string_view> words, const Program& program) {
+  std::int64_t sum = 0;
+  std::int64_t product = 1;
+  for (std::string_view word : words) {
+    if (word == "+") sum += std::exchange(product, 1);
+    if (word == "+" || word == "*") continue;
+    for (const auto* macros : {&program.defines, &program.macros}) {
+      if (const auto macro = macros->find(std::string(word)); macro != macros->end()) {
+        word = macro->second;
+      }
+    }
+    std::uint16_t number = 0;
+    std::from_chars(word.begin(), word.end(), number);
+    product *= number;
+    if (product == 0 || product > INT32_MAX) return 0;
+  }
+  return words.empty() ? 0 : sum + product;
 }
 
 int declared_sides(const PreparedLaunch& launch, const Region& region) {

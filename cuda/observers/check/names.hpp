@@ -21,6 +21,7 @@ struct ArrayView {
   std::int64_t row_bytes = 0;  ///< 0 where it has no rows
   std::int64_t column_bytes = 1;
   bool is_scalar = false;
+  bool has_two_indices = false;  ///< it is declared as `tile[16][16]`
   bool is_dynamic_shared = false;
   bool has_backticks = false;
   std::string origin;  ///< as `Allocation::origin`
@@ -29,7 +30,7 @@ struct ArrayView {
   std::string quoted() const;
   /// "`d_in` (allocated on line 12)".
   std::string with_origin() const;
-  /// "in[4712] (row 62, column 0)".
+  /// "in[4712] (row 62, column 0)", or "tile[2][5]" where the source has two indices.
   std::string element_at(std::int64_t offset) const;
   /// "4,712 elements (62 rows of 76)".
   std::string size_text() const;
@@ -41,6 +42,9 @@ ArrayView view_of(const PreparedLaunch& launch, const Region& region, unsigned a
 
 /// The words and marks of the statement that declares a `__shared__` array; none if not found.
 std::vector<std::string_view> declaration_of(const PreparedLaunch& launch, const Region& region);
+
+/// The value of a sum of products of numbers and macros, such as `TILE + 1`; 0 for anything else.
+std::int64_t declared_side(std::span<const std::string_view> words, const Program& program);
 
 /// 2 for `__shared__ float tile[16][16]`; 0 where its declaration is not found.
 int declared_sides(const PreparedLaunch& launch, const Region& region);

@@ -26,35 +26,33 @@ Finding describe_costly_access(const PreparedLaunch& launch, const Site& site,
   const std::string buffer = counts.buffer.empty()           ? "a buffer"
                              : launch.plan().is_from_program ? "`" + counts.buffer + "`"
                                                              : counts.buffer;
-  const std::string cost =
-      fmt::format("this {} of {} takes {:.1f} {} per request, where {:.1f} would do",
-                  action_name(site.action), buffer, counts.per_request(counts.cost),
-                  global ? "sectors" : "wavefronts", counts.per_request(counts.least));
-  Finding finding = global
-                        ? advice_at(FindingKind::Uncoalesced, launch, site.place, counts.requests,
-                                    cost +
-                                        ". Let threadIdx.x step through neighbouring elements, or "
-                                        "regroup the data in shared memory.",
-                                    "the sectors per request")
-                        : advice_at(FindingKind::BankConflict, launch, site.place, counts.requests,
-                                    cost +
-                                        ": lanes of a warp use different words of one bank. Let "
-                                        "threadIdx.x step along a row, or pad the rows.",
-                                    "the bank conflicts");
+  const double actual = counts.per_request(counts.cost);
+  const double least = counts.per_request(counts.least);
+  Finding finding =
+      global ? advice_at(FindingKind::Uncoalesced, launch, site.place, counts.requests,
+                         fmt::format("this {} of {} touches {:.1f} sectors per request, but the "
+                                     "same bytes would fit in {:.1f}. Let threadIdx.x step through "
+                                     "neighbouring elements, or regroup the data in shared memory.",
+                                     action_name(site.action), buffer, actual, least),
+                         "the sectors per request")
+             : advice_at(FindingKind::BankConflict, launch, site.place, counts.requests,
+                         fmt::format("bank conflicts make this {} of {} {:.1f} times slower. "
+                                     "Several threads of a warp use different words of the same "
+                                     "bank. Let threadIdx.x step along a row, or pad the rows.",
+                                     action_name(site.action), buffer, actual / least),
+                         "the bank conflicts");
   finding.buffer = counts.buffer;
   return finding;
 }
 
 Finding describe_divergence(const PreparedLaunch& launch, Place place, const SiteCounts& counts,
                             double activity) {
-  return advice_at(
-      FindingKind::Divergence, launch, place, counts.warps_divergent,
-      fmt::format(
-          "the lanes of a warp part at this branch {}, and over the launch only {} of lanes "
-          "are active. A warp runs both sides in turn: let neighbouring threads take the "
-          "same side.",
-          counted(counts.warps_divergent, "time"), percent(activity, 0)),
-      "the active threads per warp");
+  return advice_at(FindingKind::Divergence, launch, place, counts.warps_divergent,
+                   fmt::format("the threads of a warp take different sides of this branch {}, so "
+                               "only {} of the lanes are active on average. A warp runs both sides "
+                               "in turn. Let neighbouring threads take the same side.",
+                               counted(counts.warps_divergent, "time"), percent(activity, 0)),
+                   "the active threads per warp");
 }
 
 Finding describe_doubles(const PreparedLaunch& launch, Place place, std::int64_t operations) {

@@ -1,6 +1,5 @@
 #include "observers/steps/arrays.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -36,26 +35,6 @@ std::optional<ElementType> declared_type(Words words) {
   return std::nullopt;
 }
 
-/// Of a sum of products of numbers and macros; 0 for anything else.
-std::int64_t declared_side(Words words, const Program& program) {
-  std::int64_t sum = 0;
-  std::int64_t product = 1;
-  for (std::string_view word : words) {
-    if (word == "+") sum += std::exchange(product, 1);
-    if (word == "+" || word == "*") continue;
-    for (const auto* macros : {&program.defines, &program.macros}) {
-      if (const auto macro = macros->find(std::string(word)); macro != macros->end()) {
-        word = macro->second;
-      }
-    }
-    std::uint16_t number = 0;
-    std::from_chars(word.begin(), word.end(), number);
-    product *= number;
-    if (product == 0 || product > INT32_MAX) return 0;
-  }
-  return words.empty() ? 0 : sum + product;
-}
-
 void set_element(Array& array, const Region& region, int bytes) {
   array.element_bytes = array.cell_bytes = bytes;
   array.cells = divide_up(region.bytes, bytes);
@@ -73,8 +52,8 @@ void take_declaration(const PreparedLaunch& launch, const Region& region, Array&
     open = close + 1;
   }
   const Program& program = launch.plan().program(launch.pass());
-  const std::int64_t rows = sides.size() == 2 ? declared_side(sides[0], program) : 0;
-  if (sides.size() >= 2) array.columns = declared_side(sides.back(), program);
+  const std::int64_t rows = sides.size() == 2 ? check::declared_side(sides[0], program) : 0;
+  if (sides.size() >= 2) array.columns = check::declared_side(sides.back(), program);
   array.has_two_indices = sides.size() == 2;
 
   const auto type = declared_type({words.begin(), std::ranges::find(words.begin(), name, "[")});
