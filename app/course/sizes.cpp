@@ -17,11 +17,13 @@ bool is_told(const Job& job, std::string_view words) {
   });
 }
 
-std::vector<Finding> faults_at_size_of(const JobPtr& other, const Job& job,
-                                       const ExpectationOf& expected, const std::stop_token& stop) {
-  std::vector<Finding> faults;
-  check_job(other, expected(*other, stop), [&](const Checked& latest) { faults = latest.faults; },
-            {stop});
+/// Puts what a check of `other` finds into `checked`, which is of the job on show.
+void check_other_size(const JobPtr& other, const Expectation& expected, Checked& checked,
+                      const std::stop_token& stop) {
+  const Job& job = *checked.job;
+  Checked found;
+  check_job(other, expected, [&](Checked latest) { found = std::move(latest); }, {stop});
+  std::vector<Finding>& faults = found.faults;
   // A result whose size is stated need not be filled from less data.
   if (other->plan.result_buffer().count() == job.plan.result_buffer().count()) {
     std::erase_if(faults, [](const Finding& each) { return each.kind == FindingKind::Unwritten; });
@@ -29,7 +31,9 @@ std::vector<Finding> faults_at_size_of(const JobPtr& other, const Job& job,
   // These threads are not those of the launch on show.
   for (Finding& fault : faults) fault.block = fault.thread = std::nullopt;
   say_size(other->problem.size, faults);
-  return faults;
+  checked.faults = std::move(faults);
+  checked.difference = found.difference;
+  checked.other_size = other->problem.size;
 }
 
 }  // namespace
@@ -60,6 +64,15 @@ void say_size(Extent size, std::vector<Finding>& faults) {
   for (Finding& fault : faults) fault.message.insert(0, "At " + to_text(size) + ": ");
 }
 
+std::optional<Checked> quick_check(const JobPtr& job, const std::stop_token& stop) {
+  if (job->problem.size.area() <= default_check_size.area()) return {};
+  const JobPtr small = job_at_awkward_size(*job, stop);
+  if (!small || !small->plan.refusal.empty()) return {};
+  Checked checked{.job = job};
+  check_other_size(small, {}, checked, stop);
+  return stop.stop_requested() ? std::nullopt : std::optional(std::move(checked));
+}
+
 void check_kernel(const JobPtr& job, const std::function<void(Checked)>& publish,
                   const RunControl& control, const ExpectationOf& expected) {
   const Expectation first = expected(*job, control.stop);
@@ -71,8 +84,7 @@ void check_kernel(const JobPtr& job, const std::function<void(Checked)>& publish
         has_passed && !first.numbers ? job_at_awkward_size(*job, control.stop) : nullptr;
     if (other && other->plan.refusal.empty()) {
       try {
-        checked.faults = faults_at_size_of(other, *job, expected, control.stop);
-        checked.other_size = other->problem.size;
+        check_other_size(other, expected(*other, control.stop), checked, control.stop);
       } catch (const KernelError&) {  // NOLINT(bugprone-empty-catch): the answer fails at this size
       }
     }

@@ -13,6 +13,10 @@ JobPtr job_at_awkward_size(const Job& job, const std::stop_token& stop);
 /// Starts each message with the size.
 void say_size(Extent size, std::vector<Finding>& faults);
 
+/// The faults at the awkward size alone. Most show there, long before a large picture is checked.
+/// Empty where `job` is small already, or has no such size.
+std::optional<Checked> quick_check(const JobPtr& job, const std::stop_token& stop);
+
 using ExpectationOf = std::function<Expectation(const Job&, const std::stop_token&)>;
 
 /// As `check_job`, and then at the awkward size if that found no fault.

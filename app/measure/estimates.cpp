@@ -69,7 +69,48 @@ std::vector<std::size_t> promising_first(const std::vector<JobPtr>& jobs) {
   return order;
 }
 
+/// Null where `job` is large already, or where its size is not ours to choose.
+JobPtr job_at_large_size(const Job& job, const PicturePtr& last_picture,
+                         const std::stop_token& stop) {
+  constexpr std::int64_t large_area = 1 << 20;
+  const Extent own = job.problem.size;
+  if (job.origin.kind != Origin::Kind::UsersFile || job.origin.file->directives.size ||
+      job.picture->request().is_blank() || own.area() >= large_area) {
+    return nullptr;
+  }
+  // A kernel may take a square for granted.
+  const PictureRequest wanted{
+      .pattern = Pattern::Noise,
+      .size = own.width == own.height ? Extent{3072, 3072} : Extent{3840, 2160}};
+  Setup setup = job.setup;
+  setup.source = {.pattern = wanted.pattern, .size = wanted.size};
+  try {
+    const bool is_made = last_picture && last_picture->request() == wanted;
+    const JobPtr large =
+        make_job(setup, job.origin.file, is_made ? last_picture : make_picture(wanted),
+                 {job.options.purpose, job.options.output}, stop);
+    const auto blocks = [](const Job& of) { return of.plan.launches.front().grid.count(); };
+    return large && blocks(*large) > blocks(job) ? large : nullptr;
+  } catch (const std::runtime_error&) {
+    return nullptr;  // its lines, or this computer's memory, rule out that size
+  }
+}
+
 }  // namespace
+
+void estimate_job(const EstimateRequest& request, const SweepResult* previous,
+                  const std::function<void(SweepResult)>& publish, const std::stop_token& stop) {
+  SweepResult result{.estimated_for = request.card};
+  const JobPtr& job = request.jobs.front();
+  estimate_row(result.rows.emplace_back(SweepRow{job, EngineKind::Gpu}), *request.card, stop);
+  if (request.with_large_size && result.rows.front().estimate) {
+    const PicturePtr last = previous != nullptr ? previous->rows.back().job->picture : nullptr;
+    SweepRow large{job_at_large_size(*job, last, stop), EngineKind::Gpu};
+    if (large.job) estimate_row(large, *request.card, stop);
+    if (large.estimate) result.rows.push_back(std::move(large));
+  }
+  if (!stop.stop_requested()) publish(std::move(result));
+}
 
 void estimate_jobs(const EstimateRequest& request, const SweepResult* /*previous*/,
                    const std::function<void(SweepResult)>& publish, const std::stop_token& stop) {

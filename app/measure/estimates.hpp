@@ -11,6 +11,7 @@ struct EstimateRequest {
   std::vector<JobPtr> jobs;
   CardPtr card;
   JudgingRules rules;
+  bool with_large_size = false;  ///< see `estimate_job`
   bool operator==(const EstimateRequest&) const = default;
 };
 
@@ -19,6 +20,11 @@ struct EstimateRequest {
 /// follows.
 void estimate_jobs(const EstimateRequest& request, const SweepResult* previous,
                    const std::function<void(SweepResult)>& publish, const std::stop_token& stop);
+
+/// For the request's one job. A user's kernel on a small picture is quick to check, but its time
+/// there is mostly the launch. So `with_large_size` adds a row for that kernel on a large picture.
+void estimate_job(const EstimateRequest& request, const SweepResult* previous,
+                  const std::function<void(SweepResult)>& publish, const std::stop_token& stop);
 
 /// "estimated for the H200".
 std::string estimated_label(const Card& card);

@@ -31,6 +31,7 @@ struct RequestedResults {
   bool wants_block_sweep = false;
   bool wants_variant_sweep = false;
   bool wants_estimate = false;
+  bool wants_large_estimate = false;
   bool wants_check = false;  ///< of a sound built-in kernel too; any other is always checked
   std::string card;          ///< to estimate for, where the scene names none
 };
@@ -56,6 +57,8 @@ struct Results {
   CardPtr card;  ///< never null: the GPU that times the wanted job, or else the picked card
   bool card_is_at_hand = false;
   std::shared_ptr<const SweepRow> estimate;  ///< on `card`; it may lag behind the wanted job
+  std::shared_ptr<const SweepRow>
+      large_estimate;  ///< of the same kernel, where `estimate` is small
   std::shared_ptr<const LaunchTotals> totals;
   std::shared_ptr<const LaunchTotals> totals_a;
   std::shared_ptr<const IdleThreads> idle;

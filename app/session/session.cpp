@@ -26,6 +26,7 @@ bool launches(const JobPtr& job) {
 
 void check_in_background(const JobPtr& job, const Checked* /*previous*/,
                          const std::function<void(Checked)>& publish, const std::stop_token& stop) {
+  if (std::optional<Checked> first = quick_check(job, stop)) publish(std::move(*first));
   check_kernel(job, publish, {stop});
 }
 
@@ -48,7 +49,7 @@ Session::Session(Screen& screen, const ImageLimits& limits, std::function<Opened
       overlay_(draw_overlay_map, wake, Priority::Low),
       inspection_(inspect, wake),
       stepping_(record_stepping, wake),
-      estimate_(estimate_jobs, wake, Priority::Low) {
+      estimate_(estimate_job, wake, Priority::Low) {
   results_.card = cards_.picked();
 }
 
@@ -251,12 +252,16 @@ bool Session::update_estimate(const Scene& scene, const RequestedResults& reques
   cards_.update(scene.card.empty() ? requested.card : scene.card, machine.card());
   results_.card_is_at_hand = job && machine.engine_for(*job) == EngineKind::Gpu;
   results_.card = results_.card_is_at_hand ? cards_.own() : cards_.picked();
-  estimate_.want(when(job && requested.wants_estimate, EstimateRequest{{job}, results_.card}));
+  estimate_.want(when(job && requested.wants_estimate,
+                      EstimateRequest{{job}, results_.card, {}, requested.wants_large_estimate}));
   const bool busy = estimate_.busy();
   const auto latest = estimate_.result();
   results_.estimate = latest && latest->estimated_for == results_.card
                           ? std::shared_ptr<const SweepRow>(latest, &latest->rows.front())
                           : nullptr;
+  results_.large_estimate = results_.estimate && latest->rows.size() > 1
+                                ? std::shared_ptr<const SweepRow>(latest, &latest->rows.back())
+                                : nullptr;
   return busy;
 }
 

@@ -81,7 +81,7 @@ void check_job(const JobPtr& job, const Expectation& expected,
     report.damage.assign(job->layout.elements, Damage::Unwritten);
   }
   if (!checked.expected.empty() && report.completed && !report.cut_short) {
-    compare_outputs(*job, memory, expected, report, control.stop);
+    checked.difference = compare_outputs(*job, memory, expected, report, control.stop);
     if (control.stop.stop_requested()) return;
   }
   const auto tell = [&](bool is_whole) {

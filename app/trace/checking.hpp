@@ -30,8 +30,9 @@ struct Checked {
   DamageCounts damage{};
   /// The emulator's result with the damage marked; empty where there is none.
   std::vector<Texel> pixels;
-  std::string expected;   ///< what the result was held to, if anything
-  bool is_whole = false;  ///< or else the as-written build is still to come
+  ResultDifferencePtr difference;  ///< set where the result is wrong
+  std::string expected;            ///< what the result was held to, if anything
+  bool is_whole = false;           ///< or else the as-written build is still to come
   /// Set where it has no fault at its own size, and was checked at this one too. Any faults are
   /// then of this size.
   std::optional<Extent> other_size;

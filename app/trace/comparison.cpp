@@ -115,8 +115,12 @@ class Comparison {
       rounding_.longest_sum = longest_sum();
       tried = attempt();
     }
+    if (tried.faults.size() > report.faults.size() && !difference_)
+      difference_ = difference_between(plan.result_buffer(), got, form, wanted);
     report = std::move(tried);
   }
+
+  const ResultDifferencePtr& difference() const { return difference_; }
 
   void compare_other_output(const DeviceMemory& own, const ExpectedOutput& right,
                             CheckReport& report) {
@@ -172,6 +176,7 @@ class Comparison {
   const ExpectedResults& results_;
   std::stop_token stop_;
   Rounding rounding_;
+  ResultDifferencePtr difference_;
 };
 
 /// Of a filter, or of a kernel whose parameters are not paired with the checked one's.
@@ -210,8 +215,9 @@ ExpectedResults results_of_answer(const Job& answer, const std::stop_token& stop
   return results;
 }
 
-void compare_outputs(const Job& job, const DeviceMemory& memory, const Expectation& expected,
-                     CheckReport& report, const std::stop_token& stop) {
+ResultDifferencePtr compare_outputs(const Job& job, const DeviceMemory& memory,
+                                    const Expectation& expected, CheckReport& report,
+                                    const std::stop_token& stop) {
   const std::span<const std::byte> got = elements_of(job.plan, memory, job.plan.result);
   if (expected.numbers) {
     return compare_with_numbers(job.plan, got, *expected.numbers, report,
@@ -223,7 +229,7 @@ void compare_outputs(const Job& job, const DeviceMemory& memory, const Expectati
                            : std::make_shared<const ExpectedResults>(
                                  expected.names.empty() ? only_result_of(right, stop)
                                                         : results_of_answer(right, stop));
-  if (stop.stop_requested()) return;
+  if (stop.stop_requested()) return nullptr;
   Comparison comparison(job, expected, *results, stop);
   Buffer form = right.plan.result_buffer();
   Elements floats;
@@ -237,6 +243,7 @@ void compare_outputs(const Job& job, const DeviceMemory& memory, const Expectati
   for (const ExpectedOutput& output : std::span(results->outputs).subspan(1))
     comparison.compare_other_output(memory, output, report);
   if (report.faults.empty()) compare_exact_sums(job.plan, right, *results, report, stop);
+  return comparison.difference();
 }
 
 }  // namespace wg

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "trace/result_difference.hpp"
 
 namespace wg {
 
@@ -46,9 +47,11 @@ struct Expectation {
 ExpectedResults results_of_answer(const Job& answer, const std::stop_token& stop);
 /// From its filter's CPU loop if it has one, and otherwise from the emulator.
 Elements result_of_sound(const Job& job, const std::stop_token& stop);
-/// Adds a fault for each output that is wrong. `memory` is as `job` left it.
-void compare_outputs(const Job& job, const DeviceMemory& memory, const Expectation& expected,
-                     CheckReport& report, const std::stop_token& stop);
+/// Adds a fault for each output that is wrong, and returns how the first of those differs. `memory`
+/// is as `job` left it.
+ResultDifferencePtr compare_outputs(const Job& job, const DeviceMemory& memory,
+                                    const Expectation& expected, CheckReport& report,
+                                    const std::stop_token& stop);
 
 /// As `ExpectedResults::longest_sum`.
 std::int64_t longest_sum_of(const Plan& plan, const std::stop_token& stop);

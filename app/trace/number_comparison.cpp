@@ -30,8 +30,9 @@ Scalar scalar_for(const NumberFile& file, std::span<const double> values, Scalar
 
 }  // namespace
 
-void compare_with_numbers(const Plan& plan, std::span<const std::byte> result,
-                          const NumberFile& file, CheckReport& report, const Rounding& rounding) {
+ResultDifferencePtr compare_with_numbers(const Plan& plan, std::span<const std::byte> result,
+                                         const NumberFile& file, CheckReport& report,
+                                         const Rounding& rounding) {
   const Buffer& own = plan.result_buffer();
   const Scalar own_scalar = own.element.scalar;
   const std::int64_t count = own.count() * own.element.channels;
@@ -47,7 +48,7 @@ void compare_with_numbers(const Plan& plan, std::span<const std::byte> result,
          .message = fmt::format("`{}` has {} numbers, but `{}` has {}. Give the kernel the size "
                                 "that the file is for, with --size or a `//@ size` line.",
                                 own.name, grouped(count), file.name, grouped(std::ssize(values)))});
-    return;
+    return nullptr;
   }
   Buffer form = own;
   form.element.scalar = scalar_for(file, values, own_scalar);
@@ -58,7 +59,9 @@ void compare_with_numbers(const Plan& plan, std::span<const std::byte> result,
     write_scalar(form.element.scalar, prints_alike ? got : values[i],
                  &wanted[i * bytes_of(form.element.scalar)]);
   }
+  const std::size_t faults = report.faults.size();
   compare_result(plan, result, form, wanted, file.name, report, rounding);
+  return report.faults.size() > faults ? difference_between(own, result, form, wanted) : nullptr;
 }
 
 }  // namespace wg

@@ -7,7 +7,8 @@ namespace wg {
 
 /// Adds a `wrong-result` fault where they differ. Numbers as text may start with their count, or
 /// with their numbers of rows and columns.
-void compare_with_numbers(const Plan& plan, std::span<const std::byte> result,
-                          const NumberFile& file, CheckReport& report, const Rounding& rounding);
+ResultDifferencePtr compare_with_numbers(const Plan& plan, std::span<const std::byte> result,
+                                         const NumberFile& file, CheckReport& report,
+                                         const Rounding& rounding);
 
 }  // namespace wg
