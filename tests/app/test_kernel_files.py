@@ -183,11 +183,14 @@ def test_the_window_takes_a_dropped_program_and_follows_its_controls(start, dark
     app.settle(lambda status: "darken" in status["shown"])
     app.key("Esc")  # a message would cover the picture
     app.type_into("line:arg by", "20")
+    app.hover(1, 1)  # and so would the slider's tooltip
     app.settle(lambda status: "arg by=20" in status["shown"])
     assert (app.picture(77, 31) == np.maximum(darken - 40, 0)).all()
     app.click("block:4x3")
     status = app.settle(lambda status: " 4x3 " in status["shown"])
     assert status["faults"] == [] and f"{80 * 33 - 77 * 31}" in status["text"]
+    app.key("i")
+    app.settle()
     app.click_at(*app.place_of_pixel(34, 19))
     app.shows("Block (8,6), thread (2,1)")
 

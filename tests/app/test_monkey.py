@@ -17,7 +17,7 @@ SEED = int(os.environ.get("WARPGLASS_MONKEY_SEED", 5))
 KERNELS = Path(__file__).parents[1] / "data/kernels"
 KEYS = [*"123456789vvafz=-wxtgdmsikohlbrcey.un", "Space", "Esc", "Left", "Right", "PageDown",
         "PageUp", "F1", "Ctrl+=", "Ctrl+-", "Ctrl+-", "Ctrl+c", "Ctrl+o", "Ctrl+s", "Ctrl+l",
-        "Ctrl+z", "Ctrl+x", "Ctrl+g", "Ctrl+v"]
+        "Ctrl+z", "Ctrl+x", "Ctrl+g", "Ctrl+v", "F2", "F2", "F3", "F4", "Ctrl+r", "Ctrl+f"]
 TYPED = ["0", "-5", "99999999999", "1e30", "nan", "1,5", "7", "abc", "64", "0.0001", "1024"]
 SLIDERS = ["sigma", "kernel-size", "gain", "threshold", "block-x", "block-y", "period", "window",
            "thickness", "tile-x", "tile-y", "toy-sms", "toy-threads", "toy-bytes", "visit", "time"]
@@ -66,7 +66,8 @@ class Monkey:
         self.press(False)
 
     def drag(self):
-        self.point(self.place(SLIDERS + ["canvas"]))
+        tabs = [name for name in self.app.status()["controls"] if name.startswith("tab:")]
+        self.point(self.place(SLIDERS + ["canvas"] + tabs))
         self.press(True)
         self.point((self.random.randrange(1280), self.random.randrange(720)))
         self.press(False)
@@ -107,7 +108,7 @@ class Monkey:
         self.app.key("Esc")
 
     def step(self):
-        self.click(["step"])
+        self.key(["j", "F3"])
         for _ in range(4):
             self.key(["Right", "Right", "Left", "Down", "Up", "]", "[", ".", "q", "PageDown"])
 

@@ -200,6 +200,7 @@ def test_the_window_goes_on_after_a_gpu_failure(start, has_gpu, failure, words):
 def test_both_routes_give_the_same_pixels(start, gpu):
     app = start(*SMALL, "--variant", "tuned")
     first = picture(app, "tuned")
+    app.click("advanced")
     app.choose("route", "host-copy")
     app.settle(lambda status: status["route"] == "host-copy")
     assert (picture(app, "tuned") == first).all() and first.any()

@@ -83,7 +83,7 @@ void draw_inspection_marks(const Workbench& bench, const Inspection& inspection)
   }
   // Beside a window or the array, threads are the subject only where their grid is drawn too.
   if ((has_window || view.array) && !view.grid && view.overlay == Overlay::None) return;
-  // Yellow is one of the overlays' own colours.
+  // Yellow marks what the block writes, but it would be lost among an overlay's colours.
   const ImU32 colour = view.overlay == Overlay::None ? palette::yellow : IM_COL32_WHITE;
   if (const std::optional<Footprint> tile = tile_of(inspection)) {
     const Box box = viewport.cover(tile->first, tile->last);

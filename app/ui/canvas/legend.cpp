@@ -24,13 +24,14 @@ void draw_grid_legend(const Workbench& bench) {
   const bool too_small = map != nullptr && std::min(map->block_width, map->block_height) *
                                                    viewport.zoom * viewport.density <
                                                least_outlined_block * viewport.line_pixels();
-  legend_phrase(viewport.shows_values()    ? "threadIdx above each value."
-                : viewport.shows_threads() ? "Blocks, warps, threads; zoom for indices."
-                : viewport.shows_warps()   ? "Blocks (thick lines) and warps (thin)."
-                : too_small                ? "Zoom in to see the blocks."
-                                           : "Blocks; zoom in for warps.");
+  legend_phrase(viewport.shows_values() ? "Each pixel shows its threadIdx above its value."
+                : viewport.shows_threads()
+                    ? "Blocks, warps and threads. Zoom in to see their indices."
+                : viewport.shows_warps() ? "Blocks (thick lines) and warps (thin)."
+                : too_small              ? "Zoom in to see the blocks."
+                                         : "Blocks. Zoom in to see their warps.");
   if (const Job& job = *bench.results().job(); span_of(job) == job.layout.size) return;
-  legend_phrase("Idle:");
+  legend_phrase("Idle threads:");
   swatch(palette::idle[0], "right");
   swatch(palette::idle[1], "bottom");
   swatch(palette::idle[2], "corner");
@@ -48,7 +49,7 @@ void draw_divergence_legend(Workbench& bench) {
   if (totals == nullptr) return;
   const Counts& counts = totals->passes[pass];
   const std::optional<Site> chosen = chosen_branch(counts, bench.scene.view.branch);
-  if (!chosen) return legend_phrase("This kernel has no lane-dependent branch.");
+  if (!chosen) return legend_phrase("All lanes of this kernel take the same branches.");
   const Program& program = totals->job->plan.program(pass);
   const std::vector<Site> sites = branch_sites(counts);
   for (int i = 0; i < std::ssize(sites); ++i) {
@@ -141,7 +142,9 @@ void draw_legend(Workbench& bench) {
   if (map == nullptr) return;
   draw_pass_choice(bench);
   const int stride = map->lattice.stride;
-  if (stride > 1) legend_phrase("Drawn from 1 pixel in " + std::to_string(stride * stride) + ".");
+  if (stride > 1)
+    legend_phrase("The colours are sampled from 1 pixel in " + std::to_string(stride * stride) +
+                  ".");
   // Drawn over the strip's edge, so that its coming and going moves nothing.
   if (map->progress < 1) {
     const ImVec2 corner = ImGui::GetWindowPos();

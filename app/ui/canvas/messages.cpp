@@ -42,12 +42,14 @@ void draw_slow_launch(Workbench& bench, const Job& job) {
   text("This launch would take about " + duration_text(job.trial.expected_ms), Font::Strong,
        colours().warning);
   paragraph(
-      "That is an estimate from sample blocks. The screen may freeze meanwhile, and a "
-      "desktop's watchdog may end CUDA for this program.");
-  if (button("allow-slow", "Run it", "Launch it, and others that are not much slower", true))
+      "The screen may freeze while it runs, and the system may then stop this program from using "
+      "the GPU. A smaller picture or a larger block is quicker.");
+  if (button("allow-slow", "Run it", "Run this launch, and later ones that are not much slower",
+             true))
     bench.session.allow_slow();
   const Job* shown = bench.results().job();
-  if (shown != nullptr && next_button("refuse-slow", "Go back", "Return to the setup on show")) {
+  if (shown != nullptr &&
+      next_button("refuse-slow", "Go back", "Return to the settings of the picture on show")) {
     const std::optional<std::string> typed = bench.scene.setup.kernel.text;
     const bool same_file = shown->setup.kernel.path == bench.scene.setup.kernel.path;
     bench.scene.setup = shown->setup;
@@ -121,15 +123,17 @@ void draw_messages(Workbench& bench, const Box& canvas) {
   const bool busy = results.busy_ms.value_or(0) > worth_saying_ms;
   const bool compiling = results.compiling_ms > worth_saying_ms;
   const Rendered* printing = printing_run(results);
+  // The Findings panel lists the same errors.
+  const KernelError* error = bench.shows(Panel::Mistakes) ? nullptr : results.job_error.get();
   const bool will_save = !bench.requests.save_result_to.empty();
   if (refusal.empty() && refusal_a.empty() && !results.held_back && !loading && !busy &&
-      !compiling && !results.job_error && !results.job_error_a && printing == nullptr &&
-      !will_save && !bench.notices.saving() && bench.notices.shown().empty()) {
+      !compiling && error == nullptr && !results.job_error_a && printing == nullptr && !will_save &&
+      !bench.notices.saving() && bench.notices.shown().empty()) {
     return;
   }
   const Pane pane("messages", {canvas.left + px(10), canvas.bottom - px(10)}, {0, 1},
                   std::min(px(460), canvas.width() - px(20)), canvas.height() - px(20));
-  draw_kernel_error("The kernel cannot run", results.job_error.get(), results.shown.has_value());
+  draw_kernel_error("The kernel cannot run", error, results.shown.has_value());
   draw_kernel_error("A's kernel cannot run", results.job_error_a.get(), results.before.has_value());
   draw_refusal("CUDA would refuse this launch", refusal);
   draw_refusal("CUDA would refuse A's launch", refusal_a);

@@ -34,7 +34,7 @@ void draw_scale(const Shown& shown, const Drawn& drawn) {
     legend_phrase("= " + significant(values_at(result, *shown.rendered.elements, 0).front(), 8),
                   colours().text);
   } else if (drawn.drawing == Drawing::Plot) {
-    legend_phrase("The index runs across, and the value up.");
+    legend_phrase("The index runs from left to right, and the height is the value.");
   }
   if (drawn.not_finite > 0)
     swatch(palette::not_finite, grouped(drawn.not_finite) + " NaN or infinite");
@@ -43,7 +43,7 @@ void draw_scale(const Shown& shown, const Drawn& drawn) {
 void draw_faults(Workbench& bench, const Checked& checked) {
   if (checked.faults.empty()) {
     legend_title("Pixels");
-    return legend_phrase("None is damaged: this size and block hide the mistake.");
+    return legend_phrase("No pixel is wrong, because this size and block hide the mistake.");
   }
   const std::size_t count = checked.faults.size();
   legend_title(std::to_string(count) + (count == 1 ? " fault" : " faults"), colours().fault);
@@ -51,6 +51,8 @@ void draw_faults(Workbench& bench, const Checked& checked) {
     const Finding& first = checked.faults.front();
     if (next_button("show-faults", kind_name(first.kind) + ", line " + std::to_string(first.line),
                     first.message + "  (E)")) {
+      // In the Explore layout the findings would take the place of the source.
+      if (bench.shows(Panel::Source) && !bench.lecture) bench.choose_layout(WindowLayout::Debug);
       bench.show_panel(Panel::Mistakes);
     }
   }
@@ -61,7 +63,7 @@ void draw_faults(Workbench& bench, const Checked& checked) {
   }
   const Shown& shown = *bench.results().shown;
   if (shown.painted && shown.rendered.engine != EngineKind::Emulator) {
-    legend_phrase("The picture is the emulator's.");
+    legend_phrase("The emulator made this picture.");
   }
 }
 

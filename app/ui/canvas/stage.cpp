@@ -10,6 +10,14 @@ void Stage::hide(Workbench& bench) {
 }
 
 void Stage::draw(Workbench& bench, Box box, bool is_main) {
+  const Results& results = bench.results();
+  // The Findings panel has the same three pictures.
+  if (results.check && results.check->difference && !results.job_error &&
+      !bench.shows(Panel::Mistakes) && !bench.hides(Topic::Faults)) {
+    const float most_height = 0.3F * box.height();
+    comparison_.draw_below(box, 0.5F,
+                           [&] { difference_.draw(results.check->difference, most_height); });
+  }
   if (has_legend(bench)) legend_.draw_below(box, 0.4F, [&] { draw_legend(bench); });
   const bool has_room = box.width() > px(is_main ? 200 : 420);
   const Timing timing = has_room ? bench.scene.view.timing : Timing::Off;

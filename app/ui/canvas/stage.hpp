@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/panels/difference_view.hpp"
 #include "ui/state/workbench.hpp"
 #include "ui/widgets/strip.hpp"
 
@@ -15,6 +16,8 @@ class Stage {
 
  private:
   Strip legend_{"legend"};
+  Strip comparison_{"difference"};
+  DifferenceView difference_;
   float timing_height_ = 0;  ///< in the frame before
 };
 

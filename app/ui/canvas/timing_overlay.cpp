@@ -9,8 +9,8 @@ namespace {
 
 void draw_headline(const char* name, const Summary& time, ImU32 colour, const std::string& help) {
   const Box row = reserve(px(26));
-  tooltip(help + ": the median of " + std::to_string(time.samples) +
-          " warm runs, and half their interquartile range");
+  tooltip(help + ". This is the median of " + std::to_string(time.samples) +
+          " runs. The middle half of them lie within about the ± figure");
   draw_text(row.at(0, 0.5), name, Font::Strong, colour, {0, 0.5F});
   const float figure_right = row.right - px(84);
   draw_text({figure_right, row.middle().y}, time.samples > 0 ? duration_text(time.median_ms) : "…",
@@ -30,17 +30,17 @@ void draw_rates(const Job& job, const Times& times) {
   fact("Traffic",
        rounded(gb_s) + " GB/s" +
            (times.copy_gb_s > 0 ? ", " + percent(gb_s / times.copy_gb_s, 0) + " of copy" : ""),
-       "The input read once and the output written once" +
+       "The bytes of the input and the output, divided by the time" +
            (times.copy_gb_s > 0
-                ? ", against this card's measured copy rate of " + rounded(times.copy_gb_s) +
-                      " GB/s. A picture that fits the L2 cache can pass it"
+                ? ". A plain copy on this card reaches " + rounded(times.copy_gb_s) +
+                      " GB/s. A picture that fits in the L2 cache can be faster still"
                 : ""));
 }
 
 /// `gpu` may be recorded, or null; `live` holds the CPU's times.
 void draw_bars(const Times* gpu, const Times& live, bool has_cpu_loop) {
   const bool recorded = gpu != &live;
-  const ImU32 gpu_colour = recorded ? colours().warning : colours().accent;
+  const ImU32 gpu_colour = recorded ? colours().estimate : colours().accent;
   std::vector<Bar> rows;
   const auto add = [&](const std::string& name, double time_ms, ImU32 colour,
                        const std::string& help) {
@@ -76,7 +76,8 @@ void draw_bars(const Times* gpu, const Times& live, bool has_cpu_loop) {
                : "…";
   };
   const double kernel_ms = gpu->kernel.median_ms;
-  const std::string against = "The CPU's better time over the GPU's; below 1x the CPU wins";
+  const std::string against =
+      "The CPU's best time divided by the GPU's. Below 1x, the CPU is faster";
   fact(recorded ? "Speedup, recorded kernel" : "Speedup, kernel alone", speed_up(kernel_ms),
        against);
   fact("with the copies", speed_up(kernel_ms + moved.pageable_ms()), against);
@@ -99,21 +100,24 @@ void draw_frame_times(const Workbench& bench) {
 void draw_live_time(const Workbench& bench, const Times& times) {
   const Results& results = bench.results();
   const bool on_gpu = times.engine == EngineKind::Gpu;
-  draw_headline(on_gpu ? "Kernel" : "CPU loop", times.kernel, colours().text,
-                on_gpu ? "Between two CUDA events"
-                       : "The filter's own loop, the same for every variant and block");
-  remark(std::string(bench.mode.paused ? "Paused" : "Live") + " on " + times.where + " • " +
-         engine_name(times.engine) + " engine • " + route_name(*results.shown));
-  tooltip(on_gpu ? bench.display.why_no_interop : results.why_no_gpu);
+  draw_headline(
+      on_gpu ? "Kernel" : "CPU loop", times.kernel, colours().text,
+      on_gpu ? "Timed between two CUDA events"
+             : "The filter as a plain CPU loop, which is the same for every variant and block");
+  remark(std::string(bench.mode.paused ? "Paused. Measured" : "Measured") + " on " + times.where);
+  tooltip("The " + std::string(engine_name(times.engine)) +
+          " engine made this picture, and it reaches the screen by the route “" +
+          route_name(*results.shown) + "”. " +
+          (on_gpu ? bench.display.why_no_interop : results.why_no_gpu));
   if (times.clock.is_low()) {
     paragraph(times.clock.warning(), Font::Small, colours().warning);
-    tooltip("It is saving power or is hot, so these times are longer than the card's best");
+    tooltip("The GPU is saving power or is hot, so these times are longer than the card's best");
   }
 }
 
 std::string estimate_figure(const Results& results) {
   const Estimate* estimate = current_estimate(results);
-  if (estimate != nullptr) return estimate_text(estimate->time_ms);
+  if (estimate != nullptr) return estimate_text(row_to_tune_by(results)->estimate->time_ms);
   return results.estimate && results.estimate->job == results.wanted ? "none" : "…";
 }
 
@@ -130,12 +134,13 @@ void draw_estimate_row(const Results& results, const char* name, bool is_headlin
 void draw_stand_in(Workbench& bench, bool brief) {
   const Results& results = bench.results();
   if (const Times* recorded = fitting_recording(results)) {
-    draw_headline("Kernel", recorded->kernel, colours().warning,
+    draw_headline("Kernel", recorded->kernel, colours().estimate,
                   "Not measured here, but " + recorded->where);
-    paragraph("Not live: " + recorded->where, Font::Small, colours().warning);
+    paragraph("Not measured here: " + recorded->where, Font::Small, colours().estimate);
   } else {
     draw_estimate_row(results, "Kernel", true);
     draw_estimate_label(*results.card);
+    draw_sizes(results);
   }
   draw_reason(bench, Font::Body);
   if (const Estimate* estimate = current_estimate(results); estimate != nullptr) {
@@ -145,13 +150,16 @@ void draw_stand_in(Workbench& bench, bool brief) {
   ImGui::Separator();
 }
 
-void draw_untimed(const Results& results) {
+void draw_untimed(const Workbench& bench) {
+  const Results& results = bench.results();
   if (!results.shown) return remark(results.has_picture ? "Nothing has run." : "Starting…");
   remark(results.why_no_gpu.empty() || results.job()->trial.fault
-             ? "The picture comes from the emulator, which is never timed."
-             : "No GPU can run this kernel, so the picture comes from the emulator.");
+             ? "The emulator made this picture, so there is no measured time."
+         : bench.session.machine()->card()
+             ? "The GPU cannot run this kernel, so the picture comes from the emulator."
+             : "No GPU was found, so the picture comes from the emulator.");
   if (results.job()->trial.fault)
-    return remark("It is kept off the GPU, since a sample block has a fault.");
+    return remark("The kernel has a fault, so it is not run on the GPU.");
   tooltip(results.why_no_gpu);
 }
 
@@ -165,17 +173,18 @@ void draw_timing(Workbench& bench, bool brief) {
     return paragraph("The timing is hidden until the answer is revealed.", Font::Body,
                      colours().dim);
   if (has_estimate && !results.card_is_at_hand) draw_stand_in(bench, brief);
-  if (!results.shown || !results.times) return draw_untimed(results);
+  if (!results.shown || !results.times) return draw_untimed(bench);
 
   const Times& times = *results.times;
   draw_live_time(bench, times);
   if (has_estimate && results.card_is_at_hand) {
     draw_estimate_row(results, "Estimate", false);
+    draw_sizes(results);
     draw_reason(bench, Font::Body);
   }
   if (brief) return;
   sparkline("recent-times", times.recent_ms, Stopwatch::kept_samples, px(30));
-  tooltip("The latest runs, over a line at zero");
+  tooltip("The times of the latest runs. The line below them is zero");
   draw_rates(*results.job(), times);
   ImGui::Separator();
   draw_bars(times.engine == EngineKind::Gpu ? &times : fitting_recording(results), times,

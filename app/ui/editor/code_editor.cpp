@@ -13,7 +13,7 @@ namespace wg {
 
 bool CodeEditor::wants_keys() const {
   if (drawn_frame_ + 1 < ImGui::GetFrameCount()) return false;
-  if (read_only_) return focused_ && !model_.selection().empty();
+  if (read_only_) return focused_ && (search_.is_open || !model_.selection().empty());
   // In a slow frame, a click and the letters typed after it arrive together.
   const Box& pane = layout_.pane;
   return focused_ ||
@@ -26,6 +26,7 @@ void CodeEditor::set_focus(bool focused) {
   constexpr int opening_frames = 4;
   drawn_frame_ = ImGui::GetFrameCount() + (focused ? opening_frames : 0);
   line_prompt_.reset();
+  search_.is_open = false;
 }
 
 bool CodeEditor::press_in_prompt(const Keystroke& stroke) {
@@ -39,7 +40,10 @@ bool CodeEditor::press_in_prompt(const Keystroke& stroke) {
 
 bool CodeEditor::press(const Keystroke& stroke) {
   if (line_prompt_) return press_in_prompt(stroke);
-  if (stroke.key == "Esc") {
+  if (press_in_search(stroke)) return true;
+  if (stroke.ctrl && stroke.key == "F") {
+    start_search();
+  } else if (stroke.key == "Esc") {
     set_focus(false);
   } else if (stroke.ctrl && stroke.key == "G") {
     line_prompt_ = "";

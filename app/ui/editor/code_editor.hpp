@@ -39,6 +39,8 @@ class CodeEditor {
   void set_focus(bool focused);
   /// False for a key that means nothing to it.
   bool press(const Keystroke& stroke);
+  /// Opens the prompt that Ctrl+F does, and takes the keyboard.
+  void start_search();
   /// Puts the cursor there, and scrolls so that `share` of the pane is above it.
   void go_to(int line, int column = 0, float share = 0.4F);
 
@@ -58,7 +60,20 @@ class CodeEditor {
     float y_of(int index) const { return pane.top + index * cell.y - scroll.y; }
   };
 
+  struct Search {
+    std::string wanted;
+    bool is_open = false;
+    bool is_untouched = false;  ///< the first letter typed replaces `wanted`
+    std::vector<std::size_t> matches;
+    std::int64_t revision = -1;  ///< of the text in which they were found
+  };
+
   bool press_in_prompt(const Keystroke& stroke);
+  /// False for a key that is for the text.
+  bool press_in_search(const Keystroke& stroke);
+  const std::vector<std::size_t>& matches();
+  void select_match(std::size_t from, bool forwards);
+  std::string search_prompt();
   std::size_t offset_under_mouse() const;
   void follow_mouse();
   void scroll_to_cursor();
@@ -67,7 +82,7 @@ class CodeEditor {
   Box box_of(int index, std::size_t begin, std::size_t end) const;
   std::string draw_gutter(int index, std::span<const LineMark> marks, const EditorMargin& margin);
   void draw_line(int index, std::span<const LineMark> marks);
-  void draw_prompt() const;
+  void draw_prompt();
 
   TextModel model_;
   bool read_only_;
@@ -80,6 +95,7 @@ class CodeEditor {
   int clicks_ = 0;     ///< that began this drag: it goes by letters, words or lines
   Selection clicked_;  ///< what they selected
   std::optional<std::string> line_prompt_;
+  Search search_;
   std::vector<OpenSyntax> open_{OpenSyntax::Nothing};  ///< before each line, as far as is known
 };
 

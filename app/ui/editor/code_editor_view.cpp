@@ -85,6 +85,11 @@ void CodeEditor::draw_line(int index, std::span<const LineMark> marks) {
   const std::size_t end = model_.line_end(index);
   const Selection selection = model_.selection();
   ImGui::PushClipRect(layout_.code.min(), layout_.code.max(), true);
+  if (search_.is_open) {
+    const std::vector<std::size_t>& all = matches();
+    for (auto at = std::ranges::lower_bound(all, start); at != all.end() && *at < end; ++at)
+      outline(box_of(index, *at, *at + search_.wanted.size()), faded(colours().accent, 0.7F));
+  }
   if (!selection.empty() && selection.begin() <= end && selection.end() > start) {
     fill(box_of(index, selection.begin(), selection.end()),
          faded(colours().accent, focused_ ? 0.35F : 0.18F));
@@ -122,14 +127,16 @@ void CodeEditor::draw_line(int index, std::span<const LineMark> marks) {
   ImGui::PopClipRect();
 }
 
-void CodeEditor::draw_prompt() const {
+void CodeEditor::draw_prompt() {
   if (focused_ && !read_only_) outline(layout_.pane.inset(1), faded(colours().accent, 0.6F));
-  if (!line_prompt_) return;
+  if (!line_prompt_ && !search_.is_open) return;
+  const std::string words = line_prompt_ ? "Go to line: " + *line_prompt_ + "_" : search_prompt();
   const Box& pane = layout_.pane;
-  const Box box{pane.right - px(170), pane.top + px(6), pane.right - px(6), pane.top + px(32)};
+  const float width = std::max(text_size(words, Font::Body).x + px(16), px(164));
+  const Box box{pane.right - px(6) - width, pane.top + px(6), pane.right - px(6),
+                pane.top + px(32)};
   fill(box, colours().hovered, px(4));
-  draw_text({box.left + px(8), box.middle().y}, "Go to line: " + *line_prompt_ + "_", Font::Body,
-            colours().text, {0, 0.5F});
+  draw_text({box.left + px(8), box.middle().y}, words, Font::Body, colours().text, {0, 0.5F});
 }
 
 }  // namespace wg

@@ -4,9 +4,11 @@
 #include "filters/registry.hpp"
 #include "scene/fields.hpp"
 #include "ui/editor/code_view.hpp"
+#include "ui/panels/difference_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/step/stepper.hpp"
 #include "ui/widgets/charts.hpp"
+#include "ui/widgets/prose.hpp"
 
 namespace wg {
 namespace {
@@ -19,7 +21,8 @@ void draw_switches(Setup& setup) {
     for (const Variant& mistake : filter.mistakes) {
       const bool on = setup.mistake == mistake.name;
       if (next_button("mistake:" + mistake.name, mistake.idea,
-                      "Spoils " + filter.name + " " + mistake.spoils + ", in the emulator only",
+                      "Put this mistake into the " + mistake.spoils + " kernel of " + filter.name +
+                          ". It runs in the emulator only",
                       on)) {
         choose_kernel(setup, "");
         choose_mistake(setup, on ? "none" : mistake.name);
@@ -42,7 +45,7 @@ class CheckPanel final : public SidePanel {
     if (!scene.setup.has_kernel()) draw_switches(scene.setup);
     if (results.wanted && results.wanted->problem.size.area() > 512 * 512 &&
         next_button("small-picture", "Use a 76x62 picture",
-                    "Checking is quicker, and single pixels matter here",
+                    "A small picture is checked sooner, and shows each pixel",
                     !scene.setup.has_kernel())) {
       scene.setup.source = small_picture;
       scene.view.zoom = 0;
@@ -55,6 +58,8 @@ class CheckPanel final : public SidePanel {
       remark(hidden_note);
     } else if (const Checked* checked = results.check.get()) {
       draw_verdict(*checked);
+      if (checked->difference)
+        difference_.draw(checked->difference, std::max(0.4F * ImGui::GetWindowHeight(), px(90)));
       draw_findings(bench, checked->faults, checked->advice, checked->job.get());
     } else {
       remark("Checking…");
@@ -67,17 +72,19 @@ class CheckPanel final : public SidePanel {
     if (!checked.faults.empty()) return;
     if (job.origin.kind == Origin::Kind::Mistake)
       return paragraph("No fault: this size and block hide the mistake.");
+    if (checked.other_size && !checked.is_whole) {
+      return paragraph("No fault at " + to_text(*checked.other_size) + ". Still checking at " +
+                       to_text(job.problem.size) + "…");
+    }
     paragraph("No fault at " + to_text(job.problem.size) +
               (checked.other_size ? " or " + to_text(*checked.other_size) : "") + " in blocks of " +
               to_text(job.plan.launches.back().block) +
               (checked.expected.empty()
                    ? "."
                    : ", and the result equals that of " + checked.expected + "."));
-    if (!checked.is_whole) remark("Still checking the kernel as written (-G)…");
+    if (!checked.is_whole) remark("Still checking the unoptimized build…");
     if (job.origin.variant == nullptr) return;
-    remark(
-        "Each switch really runs the faulty kernel or launch, in the emulator, where it can do no "
-        "harm.");
+    remark("Pick a mistake to see what it does. It runs in the emulator, where it can do no harm.");
   }
 
   void draw_finding(Workbench& bench, const Finding& finding, int number, ImU32 colour) {
@@ -86,13 +93,16 @@ class CheckPanel final : public SidePanel {
                         (finding.line > 0 ? ", line " + std::to_string(finding.line) : "");
     if (finding.count > 1) title += "  ×" + grouped(finding.count);
     text(title, Font::Strong, colour);
-    paragraph(finding.message, Font::Body, number == chosen_ ? colours().text : colours().dim);
+    prose(finding.message, Font::Body, number == chosen_ ? colours().text : colours().dim);
     ImGui::EndGroup();
-    finish_control("finding:" + std::to_string(number + 1),
-                   finding.thread ? "A click goes to this thread" : "A click goes to this line");
+    finish_control(
+        "finding:" + std::to_string(number + 1),
+        finding.thread ? "Click to go to this line and this thread" : "Click to go to this line");
     if (!ImGui::IsItemClicked()) return;
     chosen_ = number;
     scrolled_to_.clear();
+    if (bench.shows(Panel::Source) && finding.line > 0)
+      bench.scene.view.lines = {finding.line, finding.line};
     if (finding.block && finding.thread)
       bench.go_to_thread(finding.pass, {*finding.block, *finding.thread});
   }
@@ -108,17 +118,20 @@ class CheckPanel final : public SidePanel {
     for (int i = 0; i < std::ssize(all); ++i) {
       const bool is_fault = i < std::ssize(faults);
       if (i == std::ssize(faults)) heading("Advice");
-      draw_finding(bench, all[i], i, is_fault ? colours().fault : colours().accent);
+      draw_finding(bench, all[i], i, is_fault ? colours().fault : colours().warning);
     }
     const Finding& chosen = all[chosen_];
     if (chosen.block && chosen.thread &&
         button("step-to-fault", "Step through it", "Open the stepper at this thread's block")) {
+      if (!bench.lecture && bench.scene.view.layout != WindowLayout::Debug)
+        bench.choose_layout(WindowLayout::Debug);
       open_stepper(bench, chosen.pass, {*chosen.block, *chosen.thread}, chosen.line);
     }
     if (!chosen.cuda_reports.empty()) {
       heading("What CUDA would report, and when");
       paragraph(chosen.cuda_reports);
     }
+    if (bench.shows(Panel::Source)) return;
     const KernelFile* own = bench.results().file.get();
     const std::vector<SourceFile> files = job != nullptr   ? job->plan.program(chosen.pass).files
                                           : own != nullptr ? std::vector{own->source}
@@ -138,7 +151,7 @@ class CheckPanel final : public SidePanel {
       if (!marked && is_directive(lines[number - 1]) && !lines[number - 1].starts_with("//@ block"))
         continue;
       code_line(lines[number - 1], number, 0,
-                marked ? faded(is_fault ? colours().fault : colours().accent, 0.25F) : 0);
+                marked ? faded(is_fault ? colours().fault : colours().warning, 0.25F) : 0);
       // Until the user takes over, the line is kept in view.
       if (number == finding.line && scrolled_to_ != finding.message) ImGui::SetScrollHereY(0.7F);
     }
@@ -146,6 +159,7 @@ class CheckPanel final : public SidePanel {
     ImGui::EndChild();
   }
 
+  DifferenceView difference_;
   int chosen_ = 0;
   std::string scrolled_to_;  ///< the finding under which the user has taken over the scrolling
 };

@@ -10,7 +10,7 @@
 namespace wg {
 namespace {
 
-constexpr ImU32 a_colour = palette::orange;
+constexpr ImU32 a_colour = opaque(170, 176, 188);
 constexpr ImU32 b_colour = palette::sky;
 
 /// Its variant and block, and whatever else sets it apart from `other`.
@@ -51,10 +51,10 @@ void draw_times(const Workbench& bench, const SweepResult& result, const std::st
                      : !unchecked.empty() ? "No verdict: " + unchecked
                                           : "no verdict yet"),
             Font::Strong, origin_colour(result, colours().text));
-  tooltip(result.estimated_for
-              ? "The ratio of two estimates. Under 15% apart, they are too close to judge"
-              : "The median ratio of paired samples, with its 99.9% interval. An interval that "
-                "comes within 3% of 1 counts as no difference");
+  tooltip(result.estimated_for ? "This is the ratio of two estimates. If they are less than 15% "
+                                 "apart, they are too close to call"
+                               : "A and B were timed in turns. This is the median ratio, with its "
+                                 "99.9% confidence interval. Up to 3% counts as no difference");
   if (const std::string& difference = result.rows.back().difference; !difference.empty())
     paragraph("B does not compute what A does. " + difference, Font::Body, colours().warning);
   bars(rows);
@@ -133,7 +133,7 @@ void draw_sources(const Job& a, const Job& b) {
     const Box row = code_line(each.text, each.number + (each.side == Side::A ? from : to).skipped,
                               px(8), each.side == Side::Both ? 0 : faded(colour, 0.16F));
     if (each.side == Side::Both || each.text.empty()) continue;
-    draw_text({row.left + px(2), row.top}, each.side == Side::A ? "A" : "B", Font::Mono,
+    draw_text({row.left + px(2), row.top}, each.side == Side::A ? "A" : "B", Font::Source,
               colours().text);
   }
   ImGui::EndChild();
@@ -152,7 +152,8 @@ class ComparePanel final : public SidePanel {
     panel_title("Compare");
     shortcut_button(bench, "pin-a");
     if (!bench.scene.a)
-      return paragraph("Pin the current setup as A, then change anything: that is B.");
+      return paragraph(
+          "Pin these settings as A, and then change anything. The changed settings are B.");
     if (next_button("swap", "Swap", "Exchange A and B"))
       std::swap(*bench.scene.a, bench.scene.setup);
     if (next_button("unpin-a", "Unpin", "Forget A")) bench.scene.a.reset();

@@ -1,9 +1,10 @@
-// The left panel: filter, variant, parameters, block and engine.
+// The controls: filter, variant, parameters, block, picture and the advanced settings.
 #include <algorithm>
 
 #include "core/text.hpp"
 #include "filters/registry.hpp"
 #include "model/limits.hpp"
+#include "planning/luma.hpp"
 #include "scene/fields.hpp"
 #include "scene/values.hpp"
 #include "ui/panels/panels.hpp"
@@ -55,7 +56,7 @@ void draw_variants(Setup& setup) {
   const auto index = static_cast<int>(
       find_variant(filter, variant.spoils.empty() ? variant.name : variant.spoils) -
       variants.data());
-  const char* help = "Which kernel computes the filter, from the slowest idea to the fastest  (V)";
+  const char* help = "The kernels that compute this filter, from the slowest to the fastest  (V)";
   const std::vector<std::string> names = names_of(variants);
   if (!filter.variant_switch.empty()) {
     bool on = index == 1;
@@ -88,10 +89,14 @@ bool edit(const ParamSpec& spec, const Row& row, Value& value) {
   return chosen.has_value();
 }
 
-void draw_params(Setup& setup, const Filter& filter) {
+bool is_advanced(const ParamSpec& spec) {
+  return spec.name == luma_param().name;
+}
+
+void draw_params(Setup& setup, const Filter& filter, bool advanced) {
   const Params params = resolve(filter.params, setup.params);
   for (const ParamSpec& spec : filter.params) {
-    if (spec.matters && !spec.matters(params)) continue;
+    if (is_advanced(spec) != advanced || (spec.matters && !spec.matters(params))) continue;
     Value value = params.values.at(spec.name);
     const float spare = spec.follows ? button_width("auto") + ImGui::GetStyle().ItemSpacing.x : 0;
     if (edit(spec, {spec.name, spec.label, spec.help, spare}, value))
@@ -104,7 +109,7 @@ void draw_params(Setup& setup, const Filter& filter) {
       setup.params.values[spec.name] = value;
     }
   }
-  if (filter.profile == nullptr) return;
+  if (advanced || filter.profile == nullptr) return;
   const std::vector<float> weights = filter.profile(params);
   sparkline("weights-plot", std::vector<double>(weights.begin(), weights.end()), weights.size(),
             px(34));
@@ -148,14 +153,14 @@ void draw_launch_facts(const Workbench& bench, const Job& job) {
   const std::int64_t warps = divide_up(threads, warp_size);
   const bool is_hidden = bench.hides(Topic::Launch);
   fact("Grid", is_hidden ? hidden_figure : to_text(launch.grid) + " blocks",
-       "gridDim: rounded up to cover the picture");
+       "gridDim: the number of blocks, rounded up to cover the picture");
   fact("Per block",
        is_hidden ? hidden_figure
                  : grouped(threads) + " threads, " + std::to_string(warps) +
                        (warps == 1 ? " warp" : " warps"),
        is_hidden ? ""
-                 : "A warp has 32 lanes; here " + std::to_string(warps * warp_size - threads) +
-                       " of the last one's are empty");
+                 : "The block's last warp has " + std::to_string(warps * warp_size - threads) +
+                       " unused lanes");
   const bool is_known = results.idle && results.idle->job.get() == &job;
   const bool will_be = job.plan.refusal.empty() && results.trace_failure.empty();
   fact(job.layout.elements < job.problem.size.area() && job.layout.drawing == Drawing::Plot
@@ -165,7 +170,7 @@ void draw_launch_facts(const Workbench& bench, const Job& job) {
        : is_known ? results.idle->text()
        : will_be  ? "…"
                   : "unknown",
-       "Threads that write no output, counted in the emulator");
+       "The threads that write no output. The emulator counts them");
 }
 
 void draw_engine(Workbench& bench) {
@@ -199,7 +204,7 @@ void draw_controls(Workbench& bench) {
   const Filter* filter = !setup.has_kernel() ? &filter_of(setup)
                          : job != nullptr    ? job->origin.filter
                                              : nullptr;
-  if (filter != nullptr) draw_params(setup, *filter);
+  if (filter != nullptr) draw_params(setup, *filter, false);
   if (job != nullptr && (job->picture->remark().offers_stretch || setup.source.stretch)) {
     checkbox(
         {"stretch", "Stretch", "Show the image's least value as black and its greatest as white"},
@@ -212,7 +217,11 @@ void draw_controls(Workbench& bench) {
     ImGui::Separator();
   }
   draw_picture_controls(bench);
-  draw_engine(bench);
+  fold("advanced", "Advanced", "The engine, the route to the screen, and the luminance weights",
+       [&] {
+         draw_engine(bench);
+         if (filter != nullptr) draw_params(setup, *filter, true);
+       });
 }
 
 }  // namespace wg

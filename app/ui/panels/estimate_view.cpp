@@ -14,6 +14,30 @@ const Estimate* current_estimate(const Results& results) {
   return row != nullptr && row->job == results.wanted ? row->estimate.get() : nullptr;
 }
 
+const SweepRow* row_to_tune_by(const Results& results) {
+  return (results.large_estimate ? results.large_estimate : results.estimate).get();
+}
+
+void draw_sizes(const Results& results) {
+  const SweepRow* row = row_to_tune_by(results);
+  if (row == nullptr || !row->estimate || row->job->origin.kind != Origin::Kind::UsersFile) return;
+  const std::string own = to_text(results.estimate->job->problem.size);
+  const Checked* checked = results.check.get();
+  const std::string other =
+      checked != nullptr && checked->other_size ? to_text(*checked->other_size) : "";
+  fact("Estimated at", to_text(row->job->problem.size),
+       results.large_estimate
+           ? "A small picture is quick to check, but launching takes most of its time. At " + own +
+                 " the estimate is " + estimate_text(results.estimate->estimate->time_ms)
+           : "The size of the picture on show");
+  fact("Checked at",
+       checked == nullptr  ? "…"
+       : other.empty()     ? own
+       : checked->is_whole ? other + ", " + own
+                           : other,
+       "The emulator looks for faults at these sizes");
+}
+
 std::optional<double> measured_on_gpu_ms(const Results& results) {
   const std::optional<Times>& times = results.times;
   const bool is_in = times && times->engine == EngineKind::Gpu && times->kernel.samples > 0 &&
@@ -26,7 +50,7 @@ const Times* fitting_recording(const Results& results) {
 }
 
 std::string reason_text(const Results& results) {
-  const SweepRow* row = results.estimate.get();
+  const SweepRow* row = row_to_tune_by(results);
   if (row == nullptr) return {};
   if (!row->estimate) return "There is no estimate: " + row->skipped;
   const Estimate& estimate = *row->estimate;
@@ -36,7 +60,8 @@ std::string reason_text(const Results& results) {
   if (row->job.get() != results.job() || !timed_ms || !disagrees(estimate, *timed_ms))
     return estimate.reason;
   return "The estimate of " + duration_text(estimate.time_ms) + " is far from the " +
-         (recorded != nullptr ? "recorded" : "measured") + " time, so the limit is not known";
+         (recorded != nullptr ? "recorded" : "measured") +
+         " time, so warpglass cannot say what limits this kernel";
 }
 
 void draw_estimate_label(const Card& card) {
@@ -45,8 +70,9 @@ void draw_estimate_label(const Card& card) {
                  : card.origin == RateOrigin::Published ? ", from published figures"
                                                         : ", from another card's rates"),
             Font::Small, colours().estimate);
-  tooltip("Worked out from a sample of blocks in the emulator. The card's rates are " +
-          origin_text(card));
+  tooltip(
+      "The emulator ran a sample of the blocks, and a model gave the time. The card's rates are " +
+      origin_text(card));
 }
 
 void draw_reason(Workbench& bench, Font font) {
@@ -55,7 +81,7 @@ void draw_reason(Workbench& bench, Font font) {
   if (reason.empty()) return;
   // The one before stays, dimmed, so that what is below it does not jump.
   paragraph(reason, font, current_estimate(results) != nullptr ? colours().text : colours().dim);
-  finish_control("reason", "From the estimate. The Limits panel has a bar for each limit");
+  finish_control("reason", "This comes from the estimate. Click to open the Limits panel");
   if (ImGui::IsItemClicked()) bench.show_panel(Panel::Limits);
 }
 

@@ -8,6 +8,12 @@ namespace wg {
 /// Of the scene's latest job; null until it is in, and for a job that has none.
 const Estimate* current_estimate(const Results& results);
 
+/// The row to tune by: that of the large size, where the picture on show is too small to judge.
+const SweepRow* row_to_tune_by(const Results& results);
+
+/// For a user's kernel: the sizes at which it was checked, beside the one that its time is for.
+void draw_sizes(const Results& results);
+
 /// The GPU's live time for that job, once it has one.
 std::optional<double> measured_on_gpu_ms(const Results& results);
 

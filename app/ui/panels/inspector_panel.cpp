@@ -52,8 +52,8 @@ void draw_indices(const Inspection& inspection) {
   const bool direct = inspection.pixel == Point{block.x * launch.block.x + thread.x,
                                                 block.y * launch.block.y + thread.y};
   remark(direct ? "blockIdx * blockDim + threadIdx, then y * width + x:"
-                : "The thread's number, blockIdx * blockDim + threadIdx, which this kernel maps on "
-                  "to its output:");
+                : "The kernel picks its output from the thread's number, blockIdx * blockDim + "
+                  "threadIdx:");
   formula((direct ? "x = " : "across: ") + index_sum(block.x, launch.block.x, thread.x));
   if (direct || launch.grid.y > 1 || launch.block.y > 1) {
     formula((direct ? "y = " : "down: ") + index_sum(block.y, launch.block.y, thread.y));
@@ -64,8 +64,8 @@ void draw_indices(const Inspection& inspection) {
   const bool stores =
       std::ranges::count(inspection.trace->stores, *inspection.thread, &ElementStore::thread) > 0;
   paragraph(!direct  ? "This thread has no pixel."
-            : stores ? "This thread hangs over the picture, and yet it stores."
-                     : "This thread hangs over the picture, and stores nothing to it.");
+            : stores ? "This thread lies outside the picture, but it still stores a value."
+                     : "This thread lies outside the picture, and stores nothing.");
 }
 
 /// From the run on show where that kept its values, and else from the block's own.
@@ -95,13 +95,13 @@ void draw_window_values(const Box& box, Extent window, const std::vector<double>
     const Box cell{corner.x, corner.y, corner.x + side,
                    corner.y + box.height() / static_cast<float>(window.height)};
     const ImU32 colour = is_signed
-                             ? blend(IM_COL32_BLACK, values[i] < 0 ? palette::sky : palette::orange,
+                             ? blend(IM_COL32_BLACK, values[i] < 0 ? palette::sky : IM_COL32_WHITE,
                                      std::sqrt(std::abs(values[i]) / largest))
                              : blend(IM_COL32_BLACK, IM_COL32_WHITE, values[i]);
     fill(cell, colour);
     if (side >= px(31))
       draw_text(cell.middle(), fixed(values[i], 2), Font::Small, ink_on(colour), {0.5F, 0.5F});
-    if (cell.hovered()) ImGui::SetTooltip("%s", fixed(values[i], 6).c_str());
+    if (cell.hovered()) theme().hover.help = fixed(values[i], 6);
   }
 }
 
@@ -142,7 +142,7 @@ void draw_accesses(Workbench& bench, const Inspection& inspection, bool is_wide)
   const std::vector<Request>& requests = std::next(visits.begin(), index)->second;
   const auto count = static_cast<int>(requests.size());
   int round = std::min(view.access_round, count);
-  if (count > 1 && slider({"visit", "Round", "Which of the loop's first rounds"}, round, 1, count))
+  if (count > 1 && slider({"visit", "Round", "The iteration of the loop to show"}, round, 1, count))
     view.access_round = round;
   const float height =
       is_wide ? std::clamp(ImGui::GetContentRegionAvail().y - px(56), px(80), px(260)) : px(80);
@@ -202,7 +202,7 @@ class InspectorPanel final : public SidePanel {
     if (inspection == nullptr) {
       if (!bench.results().trace_failure.empty())
         return paragraph("The emulator cannot trace this kernel: " + bench.results().trace_failure);
-      if (!view.pixel) remark("Move the mouse over the picture. A click pins a pixel.");
+      if (!view.pixel) remark("Move the mouse over the picture. Click to pin a pixel.");
       return;
     }
     // A wide panel has the thread beside its result, and the whole width for the lanes.

@@ -34,7 +34,7 @@ void draw_buffer_choices(BufferValue buffer, std::string& value) {
   for (const Data data : {Data::Picture, Data::Mirrored, Data::Transposed, Data::Random,
                           Data::Zeros, Data::Ones, Data::Ramp, Data::Scratch}) {
     choice(data_names.at(static_cast<std::size_t>(data)), buffer.data == data,
-           "What it holds at the launch", [&] {
+           "What the buffer holds before the launch", [&] {
              buffer = {buffer.is_result,    data, {}, {}, buffer.form, buffer.extent,
                        buffer.texture_modes};
            });
@@ -53,13 +53,25 @@ std::string title_of(const Binding& line) {
          line.name;
 }
 
+/// One column for all the names, so that none is cut short and the values line up.
+float name_column(const Workbench& bench) {
+  float width = px(80);
+  for (const Binding& line : bench.results().wanted->plan.bindings) {
+    const float needed = text_size(line.name, Font::Body).x + px(6);
+    if (needed <= 0.45F * ImGui::GetContentRegionAvail().x) width = std::max(width, needed);
+  }
+  return width;
+}
+
 /// A line's value as a button, which opens its card.
 void draw_line_button(const Workbench& bench, const Binding& line) {
   const std::string& now = value_of(bench.scene.setup, line.key, line.value);
   const std::string id = "line:" + line.key;
-  const std::string help =
-      title_of(line) + ": " + now + (line.is_guessed ? ", a guess" : "") + ". A click changes it";
-  if (value_button({id, line.name, help}, now, line.is_guessed)) ImGui::OpenPopup(id.c_str());
+  const std::string help = title_of(line) + ": " + now +
+                           (line.is_guessed ? ". This is a guess" : "") + ". Click to change it";
+  if (value_button({.id = id, .label = line.name, .help = help, .label_width = name_column(bench)},
+                   now, line.is_guessed))
+    ImGui::OpenPopup(id.c_str());
 }
 
 /// Beside the control before, while it is open.
@@ -81,7 +93,7 @@ void draw_line_card(Workbench& bench, const Binding& line, const std::string& he
                      : draw_number_choices(value);
   }
   const bool entered = text_field(
-      {"line-text", "Value", "As after the colon of a //@ line. Enter applies it"}, value);
+      {"line-text", "Value", "Type it as in a //@ line, after the colon, and press Enter"}, value);
   try {
     if (value != now) set_override(setup, line.key + ": " + value);
     if (entered) ImGui::CloseCurrentPopup();
@@ -105,7 +117,7 @@ bool draw_slider(Workbench& bench, const Binding& line) {
   const auto [least, most] = number->range.value_or(*line.range);
   double value = number->expression.literal()->value;
   const float spare = button_width("…") + ImGui::GetStyle().ItemSpacing.x;
-  const Row row{"line:" + line.key, line.name, title_of(line), spare};
+  const Row row{"line:" + line.key, line.name, title_of(line), spare, false, name_column(bench)};
   const auto as_int = [](double each) { return static_cast<int>(std::clamp(each, -1e9, 1e9)); };
   int whole = as_int(value);
   if (line.number->is_whole ? slider(row, whole, as_int(least.value), as_int(most.value))
@@ -158,7 +170,7 @@ void draw_kernel_controls(Workbench& bench, const Job* job) {
       const bool is_slider = draw_slider(bench, line);
       const std::string help =
           line.buffer >= 0
-              ? "Its extent is [count] or [rows][columns], and [height][width] where none is given."
+              ? "Write its size as [count] or [rows][columns]. Without one, it is [height][width]."
               : "A number, a slider such as 3 in 0..31, or an expression.";
       if (!is_slider) draw_line_button(bench, line);
       draw_line_card(bench, line, help);

@@ -20,6 +20,11 @@ Box slot(const Box& row, double index, double count) {
   return {min.x + px(0.5F), min.y, max.x - px(0.5F), max.y};
 }
 
+ImU32 access_colour(const Request& request) {
+  const bool reads = request.action == Action::GlobalLoad || request.action == Action::SharedLoad;
+  return reads ? palette::green : palette::yellow;
+}
+
 /// Draws the sectors, with the bytes asked for filled in, and returns where each lane lands.
 std::array<ImVec2, warp_size> draw_sectors(const Request& request, const Box& row) {
   std::set<unsigned> sectors;
@@ -37,7 +42,7 @@ std::array<ImVec2, warp_size> draw_sectors(const Request& request, const Box& ro
     const Box sector = slot(row, static_cast<double>(index), count).inset(px(0.5F));
     const ImVec2 min = sector.at(1.0 * (offset % sector_bytes) / sector_bytes, 0);
     const ImVec2 max = sector.at(1.0 * (offset % sector_bytes + request.bytes) / sector_bytes, 1);
-    fill({min.x, min.y, std::max(max.x, min.x + 1), max.y}, palette::green);
+    fill({min.x, min.y, std::max(max.x, min.x + 1), max.y}, access_colour(request));
     landings.at(lane) = {(min.x + max.x) / 2, row.top};
   }
   return landings;
@@ -60,8 +65,8 @@ std::array<ImVec2, warp_size> draw_banks(const Request& request, const Box& row,
     const std::size_t turns = words.at(bank).size();
     const Box box = slot(row, bank, bank_count);
     const ImU32 colour = turns == 0            ? colours().hovered
-                         : turns > unavoidable ? colours().fault
-                                               : palette::green;
+                         : turns > unavoidable ? palette::orange
+                                               : access_colour(request);
     fill(box, colour);
     if (turns > 1 && tells)
       draw_text(box.middle(), std::to_string(turns), Font::Small, ink_on(colour), {0.5F, 0.5F});
@@ -105,10 +110,11 @@ void draw_lanes(const Request& request, int marked_lane, float height, bool tell
            marked ? 3 : 1);
   }
   if (tells_cost) paragraph(cost_text(request), box.width() > px(600) ? Font::Prose : Font::Body);
-  std::string words = global ? "Lanes above, 32-byte sectors below; green bytes are used."
-                             : "Lanes above, the 32 banks below.";
+  std::string words =
+      global ? "The lanes are above, and the sectors below. Only the coloured bytes are used."
+             : "The lanes are above, and the 32 banks below. Orange marks a conflict.";
   if (has_lane(request.lanes, marked_lane)) {
-    words += fmt::format(" Lane {}: {} bytes at {} in {}.", marked_lane, request.bytes,
+    words += fmt::format(" Lane {} uses {} bytes, from byte {} of {}.", marked_lane, request.bytes,
                          grouped(request.offsets.at(marked_lane) - request.start), request.buffer);
   }
   remark(words);

@@ -55,11 +55,12 @@ class OccupancyPanel final : public SidePanel {
     const bool live = bench.results().card_is_at_hand;
     panel_title("Occupancy");
     draw_pass_choice(bench);
-    if (is_supposing() && next_button("what-if-reset", "As compiled", "Forget the what-if"))
+    if (is_supposing() &&
+        next_button("what-if-reset", "As compiled", "Go back to the kernel's own figures"))
       what_if_ = {};
     live ? remark(bench.card().name) : draw_card_choice(bench);
     const std::optional<Residency> real = bench.residency();
-    if (!real) return paragraph("CUDA would refuse this launch, so no block is resident.");
+    if (!real) return paragraph("CUDA would refuse this launch, so no block would run.");
     const Residency residency = suppose(bench, *real);
     const auto& [card, needs, occupancy, waves, runtime_blocks] = residency;
     if (bench.hides(Topic::Occupancy)) return remark(hidden_note);
@@ -69,22 +70,23 @@ class OccupancyPanel final : public SidePanel {
                     percent(real->occupancy.share, 0) + " occupancy.",
                 Font::Small, colours().estimate);
     } else {
-      remark(live ? "As compiled. Drag either to see what would happen."
-                  : "As compiled for sm_90. Drag either to see what would happen.");
+      remark(live ? "Drag a slider to see what other figures would do."
+                  : "These figures are for sm_90. Drag a slider to see what others would do.");
     }
 
     heading(std::to_string(occupancy.blocks) + " blocks per SM, limited by " +
             occupancy.limited_by());
     draw_limits(occupancy);
     fact("Warp slots filled", percent(occupancy.share, 0),
-         "Of " + std::to_string(card.threads_an_sm / warp_size) + " per SM");
+         "This is the occupancy. An SM has room for " +
+             std::to_string(card.threads_an_sm / warp_size) + " warps");
     fact("Waves on " + std::to_string(card.sms) + " SMs", fixed(waves, 2),
-         "How many times over the grid fills the card");
+         "How many times the card is filled to run the whole grid");
     if (runtime_blocks && !is_supposing()) {
       fact("CUDA's own answer", std::to_string(*runtime_blocks) + " blocks",
            "cudaOccupancyMaxActiveBlocksPerMultiprocessor");
     }
-    heading("Occupancy over threads per block");
+    heading("Occupancy by threads per block");
     draw_curve(bench, residency, needs.shared_bytes - real->needs.shared_bytes);
   }
 

@@ -92,7 +92,7 @@ class SchedulerPanel final : public SidePanel {
     advances_ |= button("toy-step", "Step", "Start the next block, or end one  (.)",
                         !scheduler.finished(), px(80));
     if (std::exchange(advances_, false) && !scheduler.finished()) ++view.toy_steps;
-    if (next_button("toy-restart", "Restart", "Put all blocks back in the queue"))
+    if (next_button("toy-restart", "Restart", "Put all the blocks back in the queue"))
       view.toy_steps = 0;
     paragraph(scheduler.last_event(), columns.side_by_side() ? Font::Prose : Font::Body);
     const auto rows = static_cast<float>(2 * view.toy.sms + 3);

@@ -25,7 +25,7 @@ void CounterMargin::update(const Results& results, int pass, const std::string& 
   const Job& job = *totals_->job;
   pass = job.pass_index(pass);
   const Counts& counts = totals_->passes.at(pass);
-  scope_ = results.job_error ? "From the last text that ran."
+  scope_ = results.job_error ? "Counted for the last text that compiled."
                              : (totals_->scale(pass) > 1 ? "Sampled from " : "Counted over all ") +
                                    grouped(counts.blocks) + " blocks.";
   const std::vector<SourceFile>& files = job.plan.program(pass).files;
@@ -40,6 +40,10 @@ void CounterMargin::update(const Results& results, int pass, const std::string& 
     (is_global(site.action)   ? line.global
      : is_shared(site.action) ? line.shared
                               : line.branch) += at_site;
+    if (is_shared(site.action) && at_site.least > 0) {
+      line.conflict_ways = std::max(line.conflict_ways, static_cast<double>(at_site.cost) /
+                                                            static_cast<double>(at_site.least));
+    }
   }
   const auto traits = ptx::traits_of(job.plan.programs.at(job.plan.launches[pass].program),
                                      job.plan.signature(pass));
@@ -52,40 +56,63 @@ void CounterMargin::hide() {
 }
 
 void CounterMargin::draw_heading() const {
-  remark(
-      "For each warp's request in the optimised build: active lanes, 32-byte sectors and bank "
-      "conflicts.\n" +
-      scope_);
   const Box header = reserve(px(12));
-  draw_text({header.left + px(32), header.top}, "lanes", Font::Small, colours().dim, {1, 0});
-  draw_text({header.left + px(78), header.top}, "sectors", Font::Small, colours().dim, {1, 0});
-  draw_text({header.left + px(84), header.top}, "conflicts", Font::Small, colours().dim);
+  tooltip(
+      "Each figure is the average for one warp's request on that line, in the optimized build: how "
+      "many lanes are active, how many sectors it touches, and how many times slower bank "
+      "conflicts make it");
+  const auto put = [&](float right, const char* name) {
+    draw_text({header.left + px(right), header.top}, name, Font::Small, colours().dim, {1, 0});
+  };
+  put(lanes_right, "lanes");
+  put(sectors_right, "sectors");
+  put(conflicts_right + 16, "conflicts");
+  draw_text(header.at(1, 0), fitted(scope_, Font::Small, header.width() - px(150)), Font::Small,
+            colours().dim, {1, 0});
 }
 
 std::string CounterMargin::draw(int line, const Box& row) const {
   if (!has(line)) return {};
-  const LineCounts& counts = lines_.at(line);
+  const auto& [global, shared, branch, conflict_ways, is_select] = lines_.at(line);
   const auto put = [&](float right, const std::string& words, ImU32 colour) {
-    draw_text({row.left + px(right), row.top}, words, Font::Mono,
-              is_stale_ ? faded(colour, 0.45F) : colour, {1, 0});
+    const float middle = row.top + theme().fonts.size(Font::Source) / 2;
+    draw_text({row.left + px(right), middle}, words, Font::Mono,
+              is_stale_ ? faded(colour, 0.45F) : colour, {1, 0.5F});
   };
-  if (counts.is_select) {
-    put(74, "no branch", colours().dim);
-    return "The compiler made this a select: every lane works out both sides, and none diverges";
+  if (is_select) {
+    put(sectors_right, "no branch", colours().dim);
+    return "The compiler removed this branch. Every lane computes both sides and keeps one, so the "
+           "warp does not diverge";
   }
-  const bool global = counts.global.requests > 0;
-  const SiteCounts& access = global ? counts.global : counts.shared;
-  if (access.requests == 0) {
-    put(32, fixed(counts.branch.per_request(counts.branch.lanes_taking), 1), colours().text);
-    return {};
+  const SiteCounts& access = global.requests > 0 ? global : shared;
+  put(lanes_right,
+      fixed(access.requests > 0 ? access.per_request(access.lanes)
+                                : branch.per_request(branch.lanes_taking),
+            1),
+      colours().text);
+  const auto colour_for = [](double ratio) {
+    return ratio > 1.5 ? colours().warning : colours().text;
+  };
+  std::string help;
+  if (global.requests > 0) {
+    const double sectors = global.per_request(global.cost);
+    const double fewest = global.per_request(global.least);
+    put(sectors_right, fixed(sectors, 1), colour_for(sectors / std::max(fewest, 1.0)));
+    help = fmt::format(
+        "A request to global memory here touches {:.1f} sectors. The same bytes would fit in "
+        "{:.1f}. ",
+        sectors, fewest);
   }
-  const bool wasteful = static_cast<double>(access.cost) > 1.5 * static_cast<double>(access.least);
-  put(32, fixed(access.per_request(access.lanes), 1), colours().text);
-  put(global ? 74 : 116, fixed(access.per_request(access.cost - (global ? 0 : access.least)), 1),
-      wasteful ? colours().fault : colours().text);
-  return fmt::format("{} requests counted, at {:.2f} {} each; the fewest possible is {:.2f}",
-                     grouped(access.requests), access.per_request(access.cost),
-                     global ? "sectors" : "wavefronts", access.per_request(access.least));
+  if (shared.requests == 0) return help;
+  const bool has_conflicts = conflict_ways >= 1.05;
+  const std::string ways = fixed(conflict_ways, conflict_ways < 9.95 ? 1 : 0);
+  put(conflicts_right, has_conflicts ? ways + "x" : "none",
+      has_conflicts ? colour_for(conflict_ways) : colours().dim);
+  return help + (has_conflicts ? fmt::format("Bank conflicts make an access to shared memory here "
+                                             "{} times slower: it takes that many wavefronts for "
+                                             "each one that it needs.",
+                                             ways)
+                               : "Shared memory is used here with no bank conflicts.");
 }
 
 std::vector<LineMark> marks_of(const Results& results, const std::string& path,

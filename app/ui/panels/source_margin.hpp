@@ -15,9 +15,9 @@ class CounterMargin {
   /// `text` is the file as it is now, whose lines may have moved since.
   void update(const Results& results, int pass, const std::string& path, const std::string& file,
               std::string_view text);
-  /// What the figures are and where they came from, and the columns' names.
   /// Until the next update, for a lesson's open question.
   void hide();
+  /// The columns' names, and where the figures came from.
   void draw_heading() const;
   bool has(int line) const { return lines_.contains(line); }
   /// Returns its tooltip.
@@ -26,8 +26,14 @@ class CounterMargin {
  private:
   struct LineCounts {
     SiteCounts global, shared, branch;
+    double conflict_ways = 1;  ///< of its worst access to shared memory
     bool is_select = false;
   };
+
+  // The right edge of each column, before scaling.
+  static constexpr float lanes_right = 30;
+  static constexpr float sectors_right = 76;
+  static constexpr float conflicts_right = 114;
 
   std::shared_ptr<const LaunchTotals> totals_;
   bool is_stale_ = false;

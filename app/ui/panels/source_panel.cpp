@@ -9,6 +9,7 @@
 #include "ui/state/files.hpp"
 #include "ui/state/kernel_files.hpp"
 #include "ui/widgets/charts.hpp"
+#include "ui/widgets/prose.hpp"
 
 namespace wg {
 namespace {
@@ -51,11 +52,18 @@ class SourcePanel final : public SidePanel {
     bench.scene.view.lines = {place.line, place.line};
   }
 
+  void start_search() override { is_searching_ = true; }
+
   bool take_keys(Workbench& bench, std::span<const Keystroke> strokes) override {
     OpenKernel* kernel = file_ == 0 && bench.scene.view.page == SourcePage::Kernel
                              ? bench.editing.current()
                              : nullptr;
     CodeEditor& editor = kernel != nullptr ? kernel->editor : reader_;
+    if (std::exchange(is_searching_, false)) editor.start_search();
+    // A clicker belongs to the lesson, even after a click in the text.
+    const auto is_clicker = [](const Keystroke& each) { return each.key.starts_with("Page"); };
+    if (bench.lecture && bench.mode.presenting && std::ranges::any_of(strokes, is_clicker))
+      editor.set_focus(false);
     if (!editor.wants_keys()) return false;
     for (const Keystroke& stroke : strokes) {
       if (editor.press(stroke) || kernel == nullptr || !stroke.ctrl || stroke.key != "S") continue;
@@ -86,12 +94,17 @@ class SourcePanel final : public SidePanel {
       draw_file(bench, kernel->editor, kernel->name(), *bench.scene.setup.kernel.text);
     } else if (program == nullptr) {
       return;
+    } else if (page == SourcePage::Host && bench.hides(Topic::Launch)) {
+      remark(hidden_note);
     } else if (page == SourcePage::Host) {
-      bench.hides(Topic::Launch) ? remark(hidden_note)
-                                 : draw_page(bench, "host", host_program(*job), false);
+      // A page cannot be searched, so the reader stands in for it during a search.
+      reader_.wants_keys()
+          ? reader_for(host_program(*job)).draw("reader", ImGui::GetContentRegionAvail().y)
+          : draw_page(bench, "host", host_program(*job), false);
     } else if (page == SourcePage::Ptx) {
       reader_for(program->ptx).draw("reader", ImGui::GetContentRegionAvail().y);
-    } else if (const SourceFile& file = program->files[file_]; job->origin.variant == nullptr) {
+    } else if (const SourceFile& file = program->files[file_];
+               job->origin.variant == nullptr || reader_.wants_keys()) {
       draw_file(bench, reader_for(file.text), file.name, file.text);
     } else {
       draw_built_in(bench, *job, file);
@@ -109,7 +122,7 @@ class SourcePanel final : public SidePanel {
       view.lines.reset();
       file_ = file;
     };
-    ImGui::Dummy({0, 0});
+    panel_title("");
     const OpenKernel* kernel = bench.editing.current();
     if (kernel != nullptr) {
       const WorkingCopy& copy = kernel->copy;
@@ -122,16 +135,17 @@ class SourcePanel final : public SidePanel {
     for (int i = kernel != nullptr ? 1 : 0; i < std::ssize(program->files); ++i)
       page(SourcePage::Kernel, i, "file:" + program->files[i].name, program->files[i].name,
            "Show this file");
-    page(SourcePage::Ptx, 0, "ptx", "PTX", "What the compiler made of it, and the emulator runs");
+    page(SourcePage::Ptx, 0, "ptx", "PTX",
+         "The GPU assembly code that the compiler made of this kernel");
     page(SourcePage::Host, 0, "host-code", "Host code",
-         "What the CPU does: allocate, copy, launch");
+         "The CPU code that would allocate, copy and launch");
   }
 
   void draw_commands(Workbench& bench, const Job* job, const Program* program) const {
     const OpenKernel* kernel = bench.editing.current();
     if ((kernel != nullptr || program != nullptr) &&
         next_button("copy-source", "Copy",
-                    "The kernel with its includes, to paste into a program")) {
+                    "Copy the kernel and its includes, to paste into a program")) {
       const SourcePage page = program != nullptr ? bench.scene.view.page : SourcePage::Kernel;
       const std::string text = page == SourcePage::Host  ? host_program(*job)
                                : page == SourcePage::Ptx ? program->ptx
@@ -148,12 +162,16 @@ class SourcePanel final : public SidePanel {
                       "Save it under another name  (Ctrl+Shift+S in the editor)"))
         start_dialog(bench, FileDialog::Aim::SaveKernel);
     }
-    if (path_.empty()) shortcut_button(bench, "edit-kernel");
-    shortcut_button(bench, "new-kernel");
+    if (path_.empty() && next_button("edit-kernel", "Edit", "Edit a copy of this kernel  (Ctrl+E)"))
+      edit_kernel(bench);
+    shortcut_button(bench, "find");
   }
 
   CodeEditor& reader_for(const std::string& text) {
-    if (reader_.model().text() != text) reader_ = CodeEditor(text, true);
+    if (reader_.model().text() == text) return reader_;
+    const bool is_searched = reader_.wants_keys() && reader_.model().selection().empty();
+    reader_ = CodeEditor(text, true);
+    if (is_searched) reader_.start_search();
     return reader_;
   }
 
@@ -168,14 +186,15 @@ class SourcePanel final : public SidePanel {
     const std::optional<Point> lines = bench.scene.view.lines;
     if (std::exchange(scrolled_to_, lines) != lines && lines) editor.go_to(lines->x, 1);
     const float room = ImGui::GetContentRegionAvail().y;
-    const float list_height = marks.empty() ? 0 : std::min(list_height_, 0.28F * room);
+    const bool has_list = !marks.empty() && !bench.shows(Panel::Mistakes);
+    const float list_height = !has_list ? 0 : std::min(list_height_, 0.28F * room);
     editor.draw(&editor == &reader_ ? "reader" : "editor",
-                room - list_height - (marks.empty() ? 0 : ImGui::GetStyle().ItemSpacing.y), marks,
+                room - list_height - (!has_list ? 0 : ImGui::GetStyle().ItemSpacing.y), marks,
                 {CounterMargin::width(), [&](int line, const Box& box) {
                    if (is_marked(bench.scene.view, line)) fill(box, faded(colours().accent, 0.3F));
                    return counters_.draw(line, box);
                  }});
-    if (!marks.empty()) draw_messages_of(marks, editor, list_height);
+    if (has_list) draw_messages_of(marks, editor, list_height);
   }
 
   void draw_messages_of(const std::vector<LineMark>& marks, CodeEditor& editor, float height) {
@@ -183,10 +202,11 @@ class SourcePanel final : public SidePanel {
     ImGui::BeginChild("marks", {0, std::max(height, 1.0F)}, false, ImGuiWindowFlags_NoNav);
     for (std::size_t i = 0; i < std::min(marks.size(), most_listed); ++i) {
       const LineMark& mark = marks[i];
-      paragraph((mark.line > 0 ? "Line " + std::to_string(mark.line) + ": " : "") +
-                    mark.message.substr(0, 600),
-                Font::Body, mark.is_fault ? colours().fault : colours().warning);
-      finish_control("mark:" + std::to_string(i + 1), mark.line > 0 ? "A click goes there" : "");
+      prose((mark.line > 0 ? "Line " + std::to_string(mark.line) + ": " : "") +
+                mark.message.substr(0, 600),
+            Font::Body, mark.is_fault ? colours().fault : colours().warning);
+      finish_control("mark:" + std::to_string(i + 1),
+                     mark.line > 0 ? "Click to go to this line" : "");
       if (!ImGui::IsItemClicked() || mark.line == 0) continue;
       editor.go_to(mark.line, mark.column);
       editor.set_focus(true);
@@ -237,7 +257,8 @@ class SourcePanel final : public SidePanel {
   std::optional<Point> scrolled_to_;
   CodeEditor reader_{"", true};
   CounterMargin counters_;
-  float list_height_ = 0;  ///< what the messages needed in the frame before
+  bool is_searching_ = false;  ///< asked for, and not yet begun
+  float list_height_ = 0;      ///< what the messages needed in the frame before
 };
 
 }  // namespace

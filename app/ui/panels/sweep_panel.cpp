@@ -12,7 +12,7 @@ namespace {
 std::string why_unranked(const SweepRow& row) {
   if (!row.skipped.empty()) return row.skipped;
   if (!row.difference.empty()) return row.difference;
-  if (row.why_unchecked.empty()) return "not in yet";
+  if (row.why_unchecked.empty()) return "not timed yet";
   return "It was not checked for faults, since " + row.why_unchecked + ".";
 }
 
@@ -34,7 +34,7 @@ void draw_cell(Workbench& bench, const Box& cell, const SweepRow& row, const Swe
               {0.5F, 0.5F});
     help = to_text(block) + ": " + time_text(row) + ". " +
            (row.estimate ? row.estimate->reason + ". " : "") +
-           (row.why_unchecked.empty() ? "" : why_unranked(row) + " ") + "A click applies it";
+           (row.why_unchecked.empty() ? "" : why_unranked(row) + " ") + "Click to use it";
   }
   if (block == bench.results().wanted->plan.block) outline(cell, colours().text, 2);
   ImGui::SetCursorScreenPos(cell.min());
@@ -71,9 +71,9 @@ class SweepPanel final : public SidePanel {
     const SweepResult* result = draw_sweep_header(bench, bench.session.block_sweep(), "sweep");
     if (result == nullptr) return;
     const SweepRow* fastest = fastest_row(*result);
-    remark(
-        result->rows.front().job->name() +
-        ": each time over the fastest. Block x runs across and y down; a click applies a shape.");
+    remark(result->rows.front().job->name() + " at " + to_text(job.problem.size) +
+           ". Each figure is a block's time divided by the fastest one's. Block x runs across, and "
+           "y down. Click a shape to use it.");
     const auto count = static_cast<float>(sweep_sides.size());
     const bool is_flat = result->rows.front().job->plan.block_dimensions == 1;
     const ImVec2 room = ImGui::GetContentRegionAvail();
@@ -109,7 +109,9 @@ class SweepPanel final : public SidePanel {
     fact("Fastest", summary(fastest));
     fact("Slowest", summary(slowest_row(*result)));
     if (std::ranges::any_of(result->rows, is_marked))
-      remark("× has a fault or cannot run, and ≠ gives another result. Point at one to see why.");
+      remark(
+          "With × the kernel has a fault or cannot run, and with ≠ its result changes. Point at "
+          "one to see why.");
   }
 };
 

@@ -8,20 +8,20 @@ namespace wg {
 namespace {
 
 std::string provenance(const Workbench& bench, const SweepResult& result) {
-  if (result.recorded) return recorded_label() + ", not live";
+  if (result.recorded) return recorded_label() + ", and not measured here";
   const Machine& machine = *bench.session.machine();
   const auto where = [&](const SweepRow& row) {
     return machine.where(machine.engine_for(*row.job));
   };
   const std::string first = where(result.rows.front());
   const std::string last = where(result.rows.back());
-  return "live on " + first + (last == first ? "" : " and on " + last);
+  return "measured on " + first + (last == first ? "" : " and on " + last);
 }
 
 }  // namespace
 
 ImU32 origin_colour(const SweepResult& result, ImU32 live) {
-  return result.estimated_for ? colours().estimate : result.recorded ? colours().warning : live;
+  return result.estimated_for || result.recorded ? colours().estimate : live;
 }
 
 std::string time_text(const SweepRow& row) {
@@ -47,7 +47,7 @@ void draw_sweep_progress(const Workbench& bench, SweepSlot& slot, const std::str
   }
   if (next_button(id + "-cancel",
                   bench.mode.paused && !result->estimated_for ? "Cancel (paused)" : "Cancel",
-                  "Stop, and keep what is in"))
+                  "Stop, and keep the times so far"))
     slot.cancel();
   flow(px(40));
   progress_bar(result->progress);

@@ -75,7 +75,8 @@ class TimelinePanel final : public SidePanel {
     slider({"sms-shown", "SMs shown", "How many SMs get a row"}, sms_shown_, 1, map->sms);
     const bool whole = draw_lanes(*map, sms_shown_, playback.share);
     remark(std::string(whole ? "" : "Only the first blocks are drawn. ") + "Measured on " +
-           bench.card().name + " in a separate launch, which the measuring slows.");
+           bench.card().name +
+           " in a separate launch. Measuring makes that launch a little slower.");
   }
 
  private:

@@ -48,7 +48,8 @@ void draw_unsaved_kernels(Workbench& bench) {
   if (const OpenKernel* kernel = bench.editing.current()) {
     if (kernel->copy.has_conflict()) draw_conflict(bench, *kernel);
     if (const std::string& why = kernel->copy.recovery_problem(); !why.empty())
-      paragraph("There is no recovery copy, so save soon: " + why, Font::Small, colours().warning);
+      paragraph("No recovery copy could be written, so save your text soon. " + why, Font::Small,
+                colours().warning);
   }
   if (bench.mode.presenting && !bench.mode.controls_shown) return;  // a slide stays clear
   const std::list<OpenKernel>& kept = bench.editing.set_aside();

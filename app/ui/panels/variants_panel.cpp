@@ -28,7 +28,7 @@ class VariantsPanel final : public SidePanel {
            job.name() == current ? origin_colour(*result, colours().accent) : colours().dim,
            row.skipped.empty()
                ? (job.origin.variant == nullptr ? "" : job.origin.variant->idea + ". ") +
-                     (row.estimate ? row.estimate->reason + ". " : "") + "A click applies it"
+                     (row.estimate ? row.estimate->reason + ". " : "") + "Click to use it"
                : row.skipped});
     }
     if (const auto clicked =

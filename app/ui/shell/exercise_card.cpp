@@ -60,9 +60,9 @@ void draw_hidden_fault(const Workbench& bench, const Attempt& attempt) {
   const bool editor_has_one = results.job_error || !results.check || !results.check->faults.empty();
   if (editor_has_one && bench.shows(Panel::Source)) return;
   const Finding& fault = attempt.graded->grade.faults.front();
-  paragraph((fault.line > 0 ? "Line " + std::to_string(fault.line) + ": " : "") +
-                kind_name(fault.kind) + ": " + fault.message.substr(0, 600),
-            Font::Body, attempt.is_current ? colours().fault : colours().dim);
+  prose((fault.line > 0 ? "Line " + std::to_string(fault.line) + ": " : "") +
+            kind_name(fault.kind) + ": " + fault.message.substr(0, 600),
+        Font::Body, attempt.is_current ? colours().fault : colours().dim);
 }
 
 void draw_hints(Workbench& bench, Attempt& attempt) {
@@ -76,7 +76,7 @@ void draw_hints(Workbench& bench, Attempt& attempt) {
   }
   const auto left = std::ssize(hints) - attempt.progress.hints_shown;
   if (left > 0 && next_button("next-hint", attempt.progress.hints_shown == 0 ? "Hint" : "Next hint",
-                              std::to_string(left) + " left")) {
+                              std::to_string(left) + " more to show")) {
     show_next_hint(bench);
   }
 }
@@ -88,13 +88,15 @@ void draw_exercise_buttons(Workbench& bench, Attempt& attempt) {
   const bool has_started = kernel != nullptr && kernel->copy.text() != attempt.exercise->skeleton;
   const bool can_restore = kernel != nullptr && !has_started && attempt.earlier_text;
   if (kernel != nullptr && !can_restore &&
-      next_button("start-over", "Start over", "Go back to the skeleton. Your text is kept")) {
+      next_button("start-over", "Start over",
+                  "Go back to the starting code. A copy of your text is kept")) {
     start_over(bench);
   } else if (can_restore && next_button("restore-earlier", "Restore",
                                         "Bring back your text from before Start over")) {
     restore_earlier_text(bench);
   }
-  if (next_button("all-exercises", "All exercises", "Your text is saved")) open_exercises(bench);
+  if (next_button("all-exercises", "All exercises", "List the exercises. Your text is saved"))
+    open_exercises(bench);
 }
 
 }  // namespace

@@ -1,23 +1,23 @@
 #include <algorithm>
 
 #include "ui/shell/parts.hpp"
-#include "ui/widgets/charts.hpp"
 
 namespace wg {
 namespace {
 
-void key_line(const std::string& key, const std::string& meaning) {
-  const Box row = reserve(px(16));
-  draw_text(row.min(), key, Font::Mono, colours().accent);
-  draw_text({row.left + px(96), row.top}, fitted(meaning, Font::Body, row.width() - px(96)),
-            Font::Body, colours().text);
-}
-
 void draw_group(const Workbench& bench, const std::string& group) {
   text(group, Font::Strong);
+  float key_width = px(44);
+  for (const Shortcut& each : bench.shortcuts) {
+    if (each.group == group) key_width = std::max(key_width, text_size(each.keys[0], Font::Mono).x);
+  }
+  const float left = ImGui::GetCursorPosX();
   for (const Shortcut& each : bench.shortcuts) {
     if (each.group != group || each.keys.front().empty()) continue;
-    key_line(each.keys.front(), each.id.starts_with("filter:") ? each.label : each.help);
+    text(each.keys.front(), Font::Mono, colours().accent);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(left + key_width + px(8));
+    paragraph(each.id.starts_with("filter:") ? each.label : each.help);
   }
   ImGui::Dummy({0, px(4)});
 }
@@ -26,19 +26,20 @@ void draw_group(const Workbench& bench, const std::string& group) {
 
 void draw_help_sheet(Workbench& bench) {
   const int columns =
-      std::clamp(static_cast<int>(ImGui::GetContentRegionAvail().x / px(310)), 1, 3);
+      std::clamp(static_cast<int>(ImGui::GetContentRegionAvail().x / px(290)), 1, 4);
   if (ImGui::BeginTable("keys", columns, ImGuiTableFlags_SizingStretchSame)) {
-    for (const auto& groups : {std::vector<const char*>{"Files", "Kernel"},
-                               {"View", "Overlays", "Presenting"},
-                               {"Panels", "Layouts", "Stepping"}}) {
+    for (const auto& groups : {std::vector<const char*>{"Files", "Layouts"},
+                               {"Kernel", "View"},
+                               {"Overlays", "Stepping"},
+                               {"Panels", "Presenting"}}) {
       ImGui::TableNextColumn();
       for (const char* group : groups) draw_group(bench, group);
     }
     ImGui::EndTable();
   }
   paragraph(
-      "The wheel zooms about the cursor, a drag pans, and a click pins a pixel for the "
-      "inspector. Drop images, scenes or lessons on the window. Ctrl+click a slider to type.",
+      "On the picture, the wheel zooms, a drag pans, and a click pins a pixel. Drop a file on the "
+      "window to open it. Drag a panel by its tab, and resize it by its edge.",
       Font::Body, colours().dim);
   if (button("close-help", "Close", "Esc", true, px(90))) bench.sheets.help_shown = false;
 }

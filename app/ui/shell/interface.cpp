@@ -107,7 +107,7 @@ void draw_interface(Workbench& bench, WindowParts& parts, const std::vector<std:
   bench.viewport.zoom_unit = theme().scale / bench.settings.text_scale;
   parts.draw(bench);
   const bool has_question = bench.sheets.dialog || bench.sheets.asks_before_quitting;
-  draw_sheet("help", bench.sheets.help_shown && !has_question, px(980),
+  draw_sheet("help", bench.sheets.help_shown && !has_question, px(1250),
              [&] { draw_help_sheet(bench); });
   draw_sheet("exercise-list",
              !bench.exercises.list.empty() && !bench.sheets.help_shown && !has_question, px(520),
@@ -136,6 +136,7 @@ RequestedResults requested_results(const Workbench& bench) {
       .wants_counts_of_a = quotes};
   requested.wants_estimate = bench.scene.view.timing != Timing::Off ||
                              (bench.lecture && quotes_estimate(bench.lecture->step()));
+  requested.wants_large_estimate = !bench.lecture;  // a lesson's text speaks of its own size
   requested.card = bench.settings.card;
   for (const SidePanel* panel : panels_in_use(bench)) panel->ask(requested);
   return requested;

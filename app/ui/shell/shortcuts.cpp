@@ -39,8 +39,9 @@ void copy_command(Workbench& bench) {
   const std::string command = command_text(bench.explicit_scene()) +
                               (bench.scene.view.timing == Timing::Full ? " --timing full" : "");
   ImGui::SetClipboardText(command.c_str());
-  bench.notices.inform("Copied: " + command +
-                       (bench.scene.a ? "\nA has no flags: save the scene to keep it." : ""));
+  bench.notices.inform(
+      "Copied: " + command +
+      (bench.scene.a ? "\nThe command leaves out A. Save the scene to keep that too." : ""));
 }
 
 Table file_shortcuts() {
@@ -55,28 +56,33 @@ Table file_shortcuts() {
       {"open",
        "Files",
        {"Ctrl+O"},
-       "Open",
+       "Open…",
        "Open a kernel, image, scene or lesson",
        dialog(Aim::Open)},
-      {"save", "Files", {"Ctrl+S"}, "Save result", "Save the result", dialog(Aim::SaveResult)},
+      {"save", "Files", {"Ctrl+S"}, "Save the result…", "Save the result", dialog(Aim::SaveResult)},
       {"save-scene",
        "Files",
        {"Ctrl+Shift+S"},
-       "Save scene",
+       "Save the scene…",
        "Save the scene",
        dialog(Aim::SaveScene)},
       {"add-step",
        "Files",
        {"Ctrl+L"},
-       "Add to a lesson",
+       "Add to a lesson…",
        "Add the scene to a lesson",
        dialog(Aim::AddStep)},
-      {"copy", "Files", {"Ctrl+C"}, "Copy as command", "Copy the scene as a command", copy_command},
+      {"copy",
+       "Files",
+       {"Ctrl+C"},
+       "Copy as a command",
+       "Copy the scene as a command",
+       copy_command},
       {"paste", "Files", {"Ctrl+V"}, "Paste", "Open a copied file or kernel", open_clipboard},
       {"scene-before",
        "Files",
        {"Ctrl+Z"},
-       "Bring back a scene",
+       "Back to the scene before",
        "Bring back the scene before",
        [](Workbench& bench) { bring_back_scene(bench, true); }},
       {"scene-after",
@@ -85,23 +91,23 @@ Table file_shortcuts() {
        "Forward again",
        "Go forward again",
        [](Workbench& bench) { bring_back_scene(bench, false); }},
-      {"save-frame", "Files", {"F12"}, "Save frame", "Save the window as a PNG", save_frame},
+      {"save-frame", "Files", {"F12"}, "Save a screenshot", "Save the window as a PNG", save_frame},
       {"save-picture",
        "Files",
        {"Ctrl+P"},
-       "Save picture",
+       "Save the picture with its overlay…",
        "Save the picture and overlay",
        dialog(Aim::SavePicture)},
       {"save-panel",
        "Files",
        {"Ctrl+Shift+P"},
-       "Save panel",
+       "Save the panel as a picture…",
        "Save the panel alone",
        dialog(Aim::SavePanel)},
       {"handout",
        "Files",
        {"Ctrl+H"},
-       "Export handout",
+       "Export a handout…",
        "Export the lesson as HTML",
        dialog(Aim::ExportHandout)},
       {"previous-file", "Files", {"Left"}, "←", "Previous dropped image", step(-1)},
@@ -145,13 +151,23 @@ Table kernel_shortcuts() {
   }
   table.push_back({"next-variant", "Kernel", {"V"}, "Next variant", "Next variant", next_variant});
   table.push_back(
-      {"edit-kernel", "Kernel", {"Ctrl+E"}, "Edit", "Edit the kernel, or a copy", edit_kernel});
-  table.push_back({"new-kernel", "Kernel", {"Ctrl+N"}, "New", "Start a new kernel", new_kernel});
+      {"find", "Kernel", {"Ctrl+F"}, "Find", "Find text in the source", [](Workbench& bench) {
+         bench.show_panel(Panel::Source).start_search();
+       }});
+  table.push_back({"edit-kernel",
+                   "Kernel",
+                   {"Ctrl+E"},
+                   "Edit the kernel",
+                   "Edit the kernel, or a copy",
+                   edit_kernel});
   table.push_back(
-      {"exercises", "Kernel", {"Ctrl+X"}, "Exercises", "The list of exercises", open_exercises});
-  table.push_back({"pin-a", "Kernel", {"A"}, "Pin as A", "Pin this setup as A", pin_as_a});
-  table.push_back(mode_switch({"pause", "Kernel", {"Space"}, "Pause", "Pause all measuring"},
-                              &WindowMode::paused));
+      {"new-kernel", "Kernel", {"Ctrl+N"}, "New kernel", "Start a new kernel", new_kernel});
+  table.push_back(
+      {"exercises", "Kernel", {"Ctrl+X"}, "Exercises…", "List the exercises", open_exercises});
+  table.push_back({"pin-a", "Kernel", {"A"}, "Pin as A", "Pin these settings as A", pin_as_a});
+  table.push_back(
+      mode_switch({"pause", "Kernel", {"Space"}, "Pause measuring", "Pause all measuring"},
+                  &WindowMode::paused));
   return table;
 }
 
@@ -167,11 +183,11 @@ Table view_shortcuts() {
     timing = static_cast<Timing>((static_cast<int>(timing) + 1) % 3);
   };
   return {
-      view_switch({"fit", "View", {"F"}, "Fit", "Fit the picture"}, &View::zoom, 0.0),
+      view_switch({"fit", "View", {"F"}, "Fit the picture", "Fit the picture"}, &View::zoom, 0.0),
       {"actual",
        "View",
        {"Z"},
-       "1:1",
+       "Actual size",
        "One screen pixel per pixel",
        zoom_to([](const Viewport& now) { return 1 / now.density; })},
       {"zoom-in", "View", {"+", "="}, "Zoom in", "Zoom in", zoom_to([](const Viewport& now) {
@@ -180,9 +196,9 @@ Table view_shortcuts() {
       {"zoom-out", "View", {"-"}, "Zoom out", "Zoom out", zoom_to([](const Viewport& now) {
          return now.zoom / 2;
        })},
-      view_switch({"wipe", "View", {"W"}, "Wipe", "Wipe against the input, or A"}, &View::compare,
-                  Compare::Wipe),
-      view_switch({"difference", "View", {"X"}, "Difference", "Difference from the input, or A"},
+      view_switch({"wipe", "View", {"W"}, "Wipe", "Show the input, or A, beside it"},
+                  &View::compare, Compare::Wipe),
+      view_switch({"difference", "View", {"X"}, "Difference", "Subtract the input, or A"},
                   &View::compare, Compare::Difference),
       {"timing",
        "View",
@@ -191,15 +207,15 @@ Table view_shortcuts() {
        "Timing: full, brief or off",
        next_timing,
        [](const Workbench& bench) { return bench.scene.view.timing != Timing::Off; }},
-      view_switch({"grid", "Overlays", {"G"}, "Grid", "Blocks, warps and threads"}, &View::grid,
-                  true),
-      view_switch({"array", "Overlays", {"Ctrl+G"}, "Array", "The picture as it lies in memory"},
+      view_switch({"grid", "Overlays", {"G"}, "Grid", "Show blocks, warps and threads"},
+                  &View::grid, true),
+      view_switch({"array", "Overlays", {"Ctrl+G"}, "Array", "Show the pixels as an array"},
                   &View::array, true),
-      view_switch({"divergence", "Overlays", {"D"}, "Divergence", "Which warps take a branch"},
+      view_switch({"divergence", "Overlays", {"D"}, "Divergence", "Show which warps take a branch"},
                   &View::overlay, Overlay::Divergence),
-      view_switch({"memory", "Overlays", {"M"}, "Memory", "Coalescing: sectors per request"},
+      view_switch({"memory", "Overlays", {"M"}, "Coalescing", "Show the sectors per request"},
                   &View::overlay, Overlay::Memory),
-      view_switch({"sms", "Overlays", {"S"}, "SMs", "Which SM ran each block"}, &View::overlay,
+      view_switch({"sms", "Overlays", {"S"}, "SMs", "Show which SM ran each block"}, &View::overlay,
                   Overlay::Sms)};
 }
 
@@ -291,10 +307,24 @@ void back_out(Workbench& bench) {
   }
 }
 
+/// A clicker's press. In a lesson the stepper takes only a few, and the last of those runs through
+/// all that the step has left. False where the press is not for the stepper.
+bool press_for_stepper(Workbench& bench, bool forwards) {
+  constexpr int most_presses = 4;
+  if (!bench.lecture) return click_stepper(bench, forwards);
+  int& presses = bench.mode.stepper_presses;
+  if ((forwards && presses >= most_presses) || !click_stepper(bench, forwards)) return false;
+  const bool takes_all = forwards ? presses + 1 == most_presses : presses == most_presses;
+  const int most_lines = takes_all ? bench.lecture->step().scene.view.step_clicks : 0;
+  for (int line = 0; line < most_lines && click_stepper(bench, forwards);) ++line;
+  presses = forwards ? presses + 1 : takes_all ? 0 : std::max(presses - 1, 0);
+  return true;
+}
+
 Table presenting_shortcuts() {
   const auto step = [](int by) {
     return [by](Workbench& bench) {
-      if (click_stepper(bench, by > 0)) return;
+      if (press_for_stepper(bench, by > 0)) return;
       bench.lecture ? step_lesson(bench, by) : step_playlist(bench, by);
     };
   };
@@ -310,14 +340,14 @@ Table presenting_shortcuts() {
            group,
            {"P", "F5"},
            "Present",
-           "Full screen, large type",
+           "Full screen, with large text",
            [](Workbench& bench) { set_presenting(bench, !bench.mode.presenting); }},
           {"next-step", group, {"PageDown"}, "Next", "Reveal, or next step", step(1)},
           {"previous-step", group, {"PageUp"}, "Back", "Previous step", step(-1)},
           mode_switch({"controls", group, {"U"}, "Controls", "Show or hide the controls"},
                       &WindowMode::controls_shown),
-          {"larger", group, {"Ctrl++"}, "Larger type", "Larger type", resize(1)},
-          {"smaller", group, {"Ctrl+-"}, "Smaller type", "Smaller type", resize(-1)},
+          {"larger", group, {"Ctrl++"}, "Larger text", "Larger text", resize(1)},
+          {"smaller", group, {"Ctrl+-"}, "Smaller text", "Smaller text", resize(-1)},
           {"theme",
            group,
            {"N"},

@@ -43,7 +43,7 @@ void list_shortcuts(Workbench& bench, const Ids& ids) {
 }
 
 void shortcut_menu(Workbench& bench, const char* id, const char* label, const Ids& ids) {
-  menu(id, label, 280, [&] { list_shortcuts(bench, ids); });
+  menu(id, label, 310, [&] { list_shortcuts(bench, ids); });
 }
 
 void list_panels(Workbench& bench, bool with_layouts) {
@@ -69,10 +69,10 @@ void list_lessons(Workbench& bench) {
 }
 
 void draw_menus(Workbench& bench, bool lists_layouts) {
-  shortcut_menu(
-      bench, "file-menu", "File",
-      {"open", "new-kernel", "edit-kernel", "paste", "scene-before", "", "save", "save-scene",
-       "copy", "", "save-frame", "save-picture", "save-panel", "add-step", "handout", "", "quit"});
+  shortcut_menu(bench, "file-menu", "File",
+                {"open", "new-kernel", "edit-kernel", "find", "paste", "scene-before", "", "save",
+                 "save-scene", "copy", "", "save-frame", "save-picture", "save-panel", "add-step",
+                 "handout", "", "quit"});
   shortcut_menu(bench, "view-menu", "View",
                 {"grid", "array", "divergence", "memory", "sms", "", "fit", "actual", "wipe",
                  "difference", "", "timing", "pause", "", "larger", "smaller", "theme"});

@@ -71,6 +71,8 @@ std::string suggested_name(const Workbench& bench, FileDialog::Aim aim) {
 void add_step(Workbench& bench, const std::string& path) {
   Step step = bench.sheets.dialog->step();
   step.scene = bench.explicit_scene();
+  // The step is about this place in the stepper, so the next PageDown goes on to the next step.
+  if (step.scene.view.panel == Panel::Step) step.scene.view.step_clicks = 0;
   append_step(path, step);
   const Document lesson = load_document(path);
   bench.lecture = {lesson, static_cast<int>(lesson.steps.size()) - 1, true};
@@ -101,6 +103,7 @@ void show_scene(Workbench& bench, const Scene& scene) {
   bench.sought.reset();
   bench.session.reload_card();
   bench.session.reload_kernel();
+  bench.mode.stepper_presses = 0;
   bench.panels.chosen.clear();
   for (const PanelKind& kind : bench.panels.kinds()) bench.panels.at(kind.panel)->start_scene();
 }
@@ -260,9 +263,10 @@ void remark_on_picture(Workbench& bench, std::weak_ptr<const Picture>& last) {
   if (job == nullptr || last.lock() == job->picture) return;
   last = job->picture;
   if (const auto& [text, offers_stretch] = job->picture->remark(); !text.empty()) {
-    bench.notices.inform(
-        job->picture->name() + ": " + text +
-        (offers_stretch ? " Stretch, in the left panel, spreads that from black to white." : ""));
+    bench.notices.inform(job->picture->name() + ": " + text +
+                         (offers_stretch
+                              ? " Tick Stretch in the controls to spread that from black to white."
+                              : ""));
   }
 }
 

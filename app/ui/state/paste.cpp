@@ -39,8 +39,7 @@ void open_clipboard(Workbench& bench) {
   if (text.empty()) {
     bench.notices.complain(
         "The clipboard holds no text. A copied picture cannot be pasted: save it, and drop the "
-        "file "
-        "here.");
+        "file here.");
   } else if (text.size() > max_source_bytes) {
     bench.notices.complain("The clipboard's text is over 1 MiB, which is too long for a kernel.");
   } else if (text.find("__global__") != std::string::npos) {
@@ -49,7 +48,8 @@ void open_clipboard(Workbench& bench) {
     open_paths(bench, paths);
   } else {
     bench.notices.complain(
-        "The clipboard's text is neither a file's path nor a __global__ kernel.");
+        "The clipboard's text is neither a file's path nor a __global__ kernel. Copy one of those, "
+        "and paste again.");
   }
 }
 

@@ -31,6 +31,8 @@ class SidePanel {
   virtual bool advance() { return false; }
   /// Another scene, or a lesson's step, has replaced the one that it was showing.
   virtual void start_scene() {}
+  /// Ctrl+F has opened this one, to search its text.
+  virtual void start_search() {}
   /// Another panel has opened this one for a line of the kernel.
   virtual void go_to_line(Workbench& /*bench*/, Place /*place*/) {}
 };

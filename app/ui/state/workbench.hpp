@@ -40,6 +40,7 @@ struct WindowMode {
   bool presenting = false;
   bool controls_shown = true;
   bool welcoming = false;
+  int stepper_presses = 0;  ///< of a clicker, that the stepper has taken in this step of a lesson
   bool is_photographed = false;  ///< a `Camera` is taking a picture of one part
 };
 

@@ -142,7 +142,7 @@ float Pane::used_height() {
 
 void panel_title(std::string_view title) {
   const ImGuiDockNode* node = ImGui::GetWindowDockNode();
-  if (node != nullptr && !node->IsNoTabBar()) {
+  if (title.empty() || (node != nullptr && !node->IsNoTabBar())) {
     // An empty item, after which buttons flow. A line of text takes its place.
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2{0, 0});
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() - std::floor(px(6)));
@@ -199,6 +199,21 @@ bool list_item(const std::string& id, std::string_view label, std::string_view a
             {0, 0.5F});
   draw_text({corner.x + width, middle}, aside, Font::Small, colours().dim, {1, 0.5F});
   return chosen;
+}
+
+void fold(const std::string& id, std::string_view label, std::string_view help,
+          const std::function<void()>& contents) {
+  ImGui::PushStyleColor(ImGuiCol_Text, colours().dim);
+  const bool is_open = ImGui::TreeNodeEx(
+      ("##" + id).c_str(), ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth);
+  ImGui::PopStyleColor();
+  const bool has_opened = ImGui::IsItemToggledOpen();
+  const ImVec2 corner = ImGui::GetItemRectMin();
+  draw_text({corner.x + px(28), corner.y}, label, Font::Body, colours().dim);
+  finish_control(id, help);
+  if (!is_open) return;
+  contents();
+  if (has_opened) ImGui::SetScrollHereY(1);
 }
 
 bool slider(const Row& row, int& value, int min, int max) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <optional>
 
 #include "ui/widgets/text.hpp"
@@ -77,6 +78,10 @@ bool next_button(const std::string& id, std::string_view label, std::string_view
 /// One line of a list or a menu, with a dim word on the right.
 bool list_item(const std::string& id, std::string_view label, std::string_view aside,
                bool selected);
+
+/// A line that a click opens, to show `contents` below it.
+void fold(const std::string& id, std::string_view label, std::string_view help,
+          const std::function<void()>& contents);
 
 /// The rows of a panel: a name, and the control in a column of its own.
 struct Row {
