@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/geometry.hpp"
+#include "model/card_memory.hpp"
 #include "model/cards.hpp"
 
 namespace wg::runtime {
@@ -84,26 +85,6 @@ constexpr std::pair<cudaDeviceAttr, int> common_attributes[] = {
     {cudaDevAttrMaxTexture2DMipmappedHeight, 32768},
     {cudaDevAttrMaxTexture1DMipmappedWidth, 32768},
 };
-
-struct CardMemory {
-  const char* card;
-  int mib;
-  int clock_khz;
-  int bus_bits;
-};
-
-CardMemory memory_of(const Card& card) {
-  static constexpr CardMemory known[] = {
-      {"H100", 81'079, 2'619'000, 5120},    {"H200", 143'156, 3'201'000, 6016},
-      {"A100", 40'960, 1'215'000, 5120},    {"RTX 4090", 24'576, 10'501'000, 384},
-      {"RTX 3060", 12'288, 7'501'000, 192}, {"T4", 15'360, 5'001'000, 256}};
-  for (const CardMemory& each : known) {
-    if (card.name.find(each.card) != std::string::npos) return each;
-  }
-  // A card file has only a rate. These figures give that rate by the usual formula.
-  constexpr int bus_bits = 256;
-  return {"", 8192, static_cast<int>(card.rates.dram_gb_per_s * 1e6 * 8 / 2 / bus_bits), bus_bits};
-}
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/text.hpp"
+#include "model/card_memory.hpp"
 
 namespace wg::runtime {
 namespace {
@@ -66,16 +67,14 @@ void check_direction(const Location& to, const Location& from, int kind) {
                       : "Pass the pointer that `cudaMalloc` set, with no `&` before it."));
 }
 
-/// Rates of an H100 on PCIe 5. Older cards have half or a quarter of that bus.
 Cost cost_of_copy(const Card& card, const Location& to, const Location& from, double bytes) {
   if (is_on_device(to.allocation) == is_on_device(from.allocation)) {
-    if (!is_on_device(to.allocation)) return {CardUnit::None, bytes / 10e6};
-    return {CardUnit::Kernels, 0.005 + 2 * bytes / (card.rates.dram_gb_per_s * 1e6)};
+    if (!is_on_device(to.allocation)) return {CardUnit::None, host_copy_ms(bytes)};
+    return {CardUnit::Kernels, device_copy_ms(card, bytes)};
   }
-  const double pinned_gb_per_s = card.arch() >= 90 ? 52 : card.arch() >= 80 ? 26 : 13;
   const bool is_pinned = to.allocation != nullptr && from.allocation != nullptr;
   return {is_on_device(to.allocation) ? CardUnit::Upload : CardUnit::Download,
-          is_pinned ? 0.003 + bytes / (pinned_gb_per_s * 1e6) : 0.008 + bytes / 10e6};
+          bus_copy_ms(card, bytes, is_pinned)};
 }
 
 void move_row(Host& host, const Location& to, std::int64_t to_start, const Location& from,
@@ -191,21 +190,21 @@ void set_memory(Device& device, CopyEnd to, int value, CopyShape shape,
     return target;
   };
   const Location target = locate_target();
-  device.submit(
-      stream,
-      {device.call.site, nullptr, [=, &device](const Stream&, Footprint& footprint) {
-         const Location into = locate_target();
-         const auto count = static_cast<std::int64_t>(shape.row_bytes);
-         for_each_row(to, to, shape, [&](std::int64_t start, std::int64_t) {
-           std::memset(into.bytes(start, count).data(), value, count);
-           into.allocation->mark_written(into.offset + start, count);
-           if (into.is_in_program())
-             device.host.write_bytes(into.address + start, into.bytes(start, count));
-         });
-         add_touch(footprint, into, to, shape, AccessKind::Store);
-         const auto bytes = static_cast<double>(shape.row_bytes * shape.rows * shape.slices);
-         return Cost{CardUnit::Kernels, 0.002 + bytes / (device.card.rates.dram_gb_per_s * 1e6)};
-       }});
+  device.submit(stream,
+                {device.call.site, nullptr, [=, &device](const Stream&, Footprint& footprint) {
+                   const Location into = locate_target();
+                   const auto count = static_cast<std::int64_t>(shape.row_bytes);
+                   for_each_row(to, to, shape, [&](std::int64_t start, std::int64_t) {
+                     std::memset(into.bytes(start, count).data(), value, count);
+                     into.allocation->mark_written(into.offset + start, count);
+                     if (into.is_in_program())
+                       device.host.write_bytes(into.address + start, into.bytes(start, count));
+                   });
+                   add_touch(footprint, into, to, shape, AccessKind::Store);
+                   const auto bytes =
+                       static_cast<double>(shape.row_bytes * shape.rows * shape.slices);
+                   return Cost{CardUnit::Kernels, device_fill_ms(device.card, bytes)};
+                 }});
   if (!stream_handle && (is_shared_with_host(*target.allocation) || target.is_in_program())) {
     device.wait_for(stream.end);
   }

@@ -73,10 +73,8 @@ class ProgramLaunch {
     const std::vector<Parameter>& parameters = kernel_.signature->parameters;
     const std::vector<Argument>& arguments = plan_.launches[0].arguments;
     for (std::size_t i = 0; i < std::min(parameters.size(), arguments.size()); ++i) {
-      Address address = 0;
-      if (!parameters[i].is_pointer || arguments[i].value.size() != sizeof address) continue;
-      std::memcpy(&address, arguments[i].value.data(), sizeof address);
-      Allocation* allocation = device_.allocations.locate(address).allocation;
+      if (!parameters[i].is_pointer) continue;
+      Allocation* allocation = device_.allocations.locate(address_in(arguments[i])).allocation;
       if (allocation != nullptr) allocation->element_bytes = parameters[i].type.bytes();
     }
   }

@@ -8,13 +8,6 @@
 namespace wg::runtime {
 namespace {
 
-std::uint64_t address_in(const Argument& argument) {
-  std::uint64_t address = 0;
-  if (argument.value.size() == sizeof address)
-    std::memcpy(&address, argument.value.data(), sizeof address);
-  return address;
-}
-
 void give_type(Buffer& buffer, const Parameter& parameter) {
   const std::int64_t bytes = buffer.bytes();
   if (buffer.name.empty()) buffer.name = parameter.name;
@@ -25,6 +18,13 @@ void give_type(Buffer& buffer, const Parameter& parameter) {
 }
 
 }  // namespace
+
+std::uint64_t address_in(const Argument& argument) {
+  std::uint64_t address = 0;
+  if (argument.value.size() == sizeof address)
+    std::memcpy(&address, argument.value.data(), sizeof address);
+  return address;
+}
 
 Plan save_launch(const Plan& plan, const DeviceMemory& memory, const std::stop_token& stop) {
   // Only running it shows which allocations it reaches through stored pointers.
