@@ -65,9 +65,10 @@ struct Finding {
   std::optional<Index3> block;  ///< this and the next: of the first occurrence
   std::optional<Index3> thread;
   std::int64_t count = 1;
-  std::string message;       ///< what happened, and the likely cure
-  std::string cuda_reports;  ///< what CUDA would say of it, and when
-  int launch_line = 0;       ///< for a finding in a program's kernel
+  std::string message;                 ///< what happened, and the likely cure
+  std::string cuda_reports;            ///< what CUDA would say of it, and when
+  std::optional<std::int64_t> offset;  ///< in bytes from the start of `buffer`, where that is known
+  int launch_line = 0;                 ///< for a finding in a program's kernel
 };
 
 /// "blur.cu:8:3: race: ...".

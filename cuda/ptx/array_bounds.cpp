@@ -24,6 +24,10 @@ std::int64_t access_bytes(const Instruction& access) {
   return bytes;
 }
 
+std::string depot_part_name(const std::string& depot, std::int64_t start) {
+  return depot + unique_mark + "at" + std::to_string(start);
+}
+
 /// The compiler takes an array's address as `add %rd1, %SP, 16`, and reaches a variable or a member
 /// whose place it knows as `[%SP+20]`.
 class DepotSplitter {
@@ -61,9 +65,7 @@ class DepotSplitter {
   }
 
   std::int64_t start_before(std::int64_t offset) const { return *--starts_.upper_bound(offset); }
-  std::string name_of(std::int64_t start) const {
-    return depot_.name + unique_mark + "at" + std::to_string(start);
-  }
+  std::string name_of(std::int64_t start) const { return depot_part_name(depot_.name, start); }
 
   /// False if the frame is used in some other way.
   bool find_starts() {
@@ -185,6 +187,22 @@ void split_local_depot(Function& function) {
     return variable.space == Space::Local && variable.name.starts_with("__local_depot");
   });
   if (depot != function.variables.end()) DepotSplitter(function, *depot).split();
+}
+
+std::optional<Operand> address_in_depot(const Function& function, const std::string& depot,
+                                        std::int64_t offset) {
+  // The parts follow the depot in the order of their starts, and leave no gaps.
+  std::int64_t start = 0;
+  for (const Storage& part : function.variables) {
+    if (part.name != depot && part.name != depot_part_name(depot, start)) continue;
+    if (offset >= start && offset < start + part.bytes) {
+      return Operand{.kind = Operand::Kind::Address,
+                     .value = offset - start,
+                     .parts = {{.kind = Operand::Kind::Symbol, .name = part.name}}};
+    }
+    start += part.bytes;
+  }
+  return std::nullopt;
 }
 
 void note_rows(Function& function) {

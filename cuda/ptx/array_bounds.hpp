@@ -8,6 +8,11 @@ namespace wg::ptx {
 /// The compiler puts all of a function's local arrays in one "depot". This makes each a variable.
 void split_local_depot(Function& function);
 
+/// The address of that byte of the depot, whether or not it has been split. None where the function
+/// has no such depot.
+std::optional<Operand> address_in_depot(const Function& function, const std::string& depot,
+                                        std::int64_t offset);
+
 /// Gives the address of each access such as `tile[y][x]` two more parts: the register that holds
 /// the start of its row, and the row's length in bytes.
 void note_rows(Function& function);

@@ -147,6 +147,7 @@ class BodyReader {
       } while (lexer_.accept(","));
     } else {
       scopes_[scope_].labels[name] = static_cast<int>(function_.instructions.size());
+      lines_.add_label(name);
     }
   }
 

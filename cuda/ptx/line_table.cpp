@@ -103,6 +103,11 @@ void LineTable::read_loc(Lexer& lexer) {
   current_ = add(place, inlined_at);
 }
 
+std::optional<int> LineTable::instruction_after(std::string_view label) const {
+  const auto found = labels_.find(label);
+  return found == labels_.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::map<int, int> LineTable::own_files(const std::vector<SourceFile>& files) const {
   if (files.empty()) return {};
   // The compiler may put a folder before the names. A header of CUDA's that has the name of one of

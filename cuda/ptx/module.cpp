@@ -79,6 +79,13 @@ void read_module_item(Lexer& lexer, LineTable& lines, Module& module) {
   }
 }
 
+Module read_module(std::string_view text, LineTable& lines) {
+  Lexer lexer(text);
+  Module module;
+  while (!lexer.at(Token::Kind::End)) read_module_item(lexer, lines, module);
+  return module;
+}
+
 }  // namespace
 
 const Function* Module::find(std::string_view name) const {
@@ -91,11 +98,15 @@ const Function* Module::find(std::string_view name) const {
   return declared;
 }
 
-Module parse(std::string_view text, const std::vector<SourceFile>& files) {
-  Lexer lexer(text);
+LineTable line_table_of(std::string_view text) {
   LineTable lines;
-  Module module;
-  while (!lexer.at(Token::Kind::End)) read_module_item(lexer, lines, module);
+  read_module(text, lines);
+  return lines;
+}
+
+Module parse(std::string_view text, const std::vector<SourceFile>& files) {
+  LineTable lines;
+  Module module = read_module(text, lines);
   lines.apply(module, files);
   copy_library_functions(module);
   return module;

@@ -1,6 +1,7 @@
 #include "observers/check/value_flow.hpp"
 
 #include "ptx/flow.hpp"
+#include "ptx/probes.hpp"
 
 namespace wg::check {
 namespace {
@@ -174,6 +175,7 @@ class FlowBuilder {
     const std::vector<Operand>& operands = instruction.operands;
     ValueFlow flow{Computes, slots(ptx::registers_written(instruction)),
                    slots(ptx::registers_read(instruction))};
+    if (ptx::stores_for_probe(instruction)) return {Loads};
     if (opcode == "bra" || opcode == "brx") return {Loads, {}, {}, flow.reads};
     if (instruction.guard || operands.size() < 2) return {Loads, flow.writes};
     if (ptx::gathers(instruction)) {

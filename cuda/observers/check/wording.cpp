@@ -205,6 +205,7 @@ Finding describe(const Fault& fault, const PreparedLaunch& launch) {
   finding.other_line = fault.other.place.line;
   if (fault.region != nullptr && fault.region->space != ptx::Space::Local) {
     finding.buffer = fault.region->name;
+    if (fault.row_bytes == 0) finding.offset = fault.offset;
   }
   finding.block = fault.party.block;
   finding.thread = launch.launch().block.place_of(fault.party.thread);

@@ -76,7 +76,8 @@ Array array_of(const PreparedLaunch& launch, const Region& region) {
       .buffer = region.buffer,
       .element_bytes = 0,
       .cell_bytes = 0,
-      .start = region.start};
+      .start = region.start,
+      .address = region.allocation != nullptr ? region.allocation->address : 0};
   const std::vector<Variable>& variables = launch.plan().program(launch.pass()).variables;
   const auto variable = std::ranges::find(variables, region.name, &Variable::name);
   if (region.buffer >= 0) {

@@ -84,7 +84,84 @@ void Cursor::seek(int position) {
   stop_ = static_cast<int>(stop - stops_.begin());
 }
 
+bool Cursor::breaks_at(int position, int warp) const {
+  const Step& step = step_before(position);
+  return (warp < 0 || step.warp == warp) && step.file == 0 &&
+         std::ranges::count(breakpoints_, step.line) > 0;
+}
+
+void Cursor::move_to_breakpoint(bool forwards) {
+  int warp = -1;
+  for (int at = 1; at <= last_position() && warp < 0; ++at) {
+    if (breaks_at(at, warp_)) warp = warp_;
+  }
+  // A move by line may have run several steps, and all of those are behind.
+  const int from = forwards ? position() + 1 : stops_[std::max(stop_ - 1, 0)];
+  for (int at = from; at >= 1 && at <= last_position(); at += forwards ? 1 : -1) {
+    if (breaks_at(at, warp)) return void(land(at, step_before(at).warp * warp_size));
+  }
+  seek(forwards ? stops_.back() : 0);
+}
+
+int Cursor::land(int position, int thread) {
+  follow(thread / warp_size, together_);
+  seek(position);
+  return thread;
+}
+
+std::optional<int> Cursor::go_to_fault(const Finding& fault) {
+  const auto thread = static_cast<int>(recording_->launch.block.number_of(fault.thread.value()));
+  const auto is_on_its_lines = [&](int line) {
+    return line != 0 && (line == fault.line || line == fault.other_line);
+  };
+  // The position and the thread of the best that has been found, and how good that is.
+  std::pair<int, int> best;
+  int best_rank = 0;
+  const auto offer = [&](int rank, int position, int by) {
+    if (rank > best_rank) best = {position, by};
+    best_rank = std::max(best_rank, rank);
+  };
+  for (int at = 1; at <= last_position(); ++at) {
+    const Step& step = step_before(at);
+    const StepFault* met = fault_before(at);
+    if (met != nullptr && met->kind == fault.kind &&
+        (is_on_its_lines(met->line) || is_on_its_lines(met->other_line))) {
+      offer((met->line == fault.line ? 5 : 3) + (met->thread == thread ? 1 : 0), at, met->thread);
+    }
+    const int lane = thread % warp_size;
+    if (step.warp != thread / warp_size || !has_lane(step.lanes, lane) || step.line != fault.line ||
+        recording_->program->files.at(step.file).name != fault.file) {
+      continue;
+    }
+    const auto is_that_access = [&](const Touch& touch) {
+      const std::int64_t into = fault.offset.value_or(-1) - touch.offsets[lane];
+      return recording_->arrays[touch.array].name == fault.buffer && has_lane(touch.lanes, lane) &&
+             into >= 0 && into < touch.bytes;
+    };
+    offer(std::ranges::any_of(recording_->touches_of(step), is_that_access) ? 2 : 1, at, thread);
+  }
+  return best_rank == 0 ? std::nullopt : std::optional(land(best.first, best.second));
+}
+
+std::optional<int> Cursor::go_to_writer(int array, std::int64_t offset) {
+  std::optional<std::pair<int, int>> writer;  // its position and its thread
+  for (int at = 1; at <= last_position(); ++at) {
+    if (at == position() + 1 && writer) break;
+    const Step& step = step_before(at);
+    for (const Touch& touch : recording_->touches_of(step)) {
+      if (touch.array != array || touch.kind == AccessKind::Load) continue;
+      for (int lane = 0; lane < warp_size; ++lane) {
+        const std::int64_t into = offset - touch.offsets[lane];
+        if (has_lane(touch.lanes, lane) && into >= 0 && into < touch.bytes)
+          writer = {at, step.warp * warp_size + lane};
+      }
+    }
+  }
+  return writer ? std::optional(land(writer->first, writer->second)) : std::nullopt;
+}
+
 void Cursor::move(Stride stride, bool forwards) {
+  if (stride == Stride::Breakpoint) return move_to_breakpoint(forwards);
   const std::array lists{&stops_, &turns_, &barriers_, &faults_};
   const std::vector<int>& positions = *lists.at(static_cast<std::size_t>(stride));
   const auto next = forwards ? std::ranges::upper_bound(positions, position())

@@ -21,6 +21,8 @@ enum class Stride : std::uint8_t {
   Turn,     ///< see `Order::Entry`
   Barrier,  ///< to where all warps wait at one
   Fault,    ///< which also follows the warp at fault
+  /// To the followed warp's next one or, where it comes to none at all, to that of another warp.
+  Breakpoint,
 };
 
 struct WarpView {
@@ -84,6 +86,18 @@ class Cursor {
   /// With no barrier that way it goes to the end or the start, and with no fault it stays.
   void move(Stride stride, bool forwards);
 
+  /// Lines of the main file. A warp is at one once it has run that line.
+  void set_breakpoints(std::vector<int> lines) { breakpoints_ = std::move(lines); }
+  bool is_at_breakpoint() const { return position() > 0 && breaks_at(position(), warp_); }
+
+  // These two follow the thread's warp, and return the thread. With none, the cursor stays.
+  /// To where the block shows this fault of the whole launch: where it meets it too, or else where
+  /// the thread makes that access, or else where the thread first runs that line.
+  std::optional<int> go_to_fault(const Finding& fault);
+  /// To the last store so far to that byte of an array. Where there has been none, to the block's
+  /// last.
+  std::optional<int> go_to_writer(int array, std::int64_t offset);
+
   Moment moment() const;
 
  private:
@@ -91,11 +105,18 @@ class Cursor {
   const StepFault* fault_before(int position) const;
   void follow(int warp, bool together);
   int position_of(int line, int visit) const;
+  /// `warp` is -1 for any.
+  bool breaks_at(int position, int warp) const;
+  void move_to_breakpoint(bool forwards);
+  /// Follows the thread's warp to that position, and returns the thread.
+  int land(int position, int thread);
+  int last_position() const { return static_cast<int>(order().entries.size()); }
 
   std::shared_ptr<const Recording> recording_;
   int warp_ = -1;
   bool together_ = false;
   std::vector<int> stops_, turns_, barriers_, faults_;  ///< positions, in order
+  std::vector<int> breakpoints_;
   int stop_ = 0;
 };
 

@@ -13,8 +13,9 @@ namespace {
 constexpr std::size_t most_open_pieces = 64;
 constexpr unsigned widest_touch_bytes = 32;
 
+/// A probe is no work of the kernel's, and so counts as a jump to the next instruction.
 bool is_jump(const ptx::Instruction& instruction) {
-  return instruction.opcode == "bra" && !instruction.guard;
+  return (instruction.opcode == "bra" && !instruction.guard) || ptx::stores_for_probe(instruction);
 }
 
 bool only_leaves(const ptx::Instruction& instruction) {
@@ -57,19 +58,21 @@ Scalar scalar_moved(const Access& access, const Array& array) {
 
 }  // namespace
 
-Recorder::Recorder(const PreparedLaunch& launch, Recording& recording, const Limits& limits,
-                   std::stop_source enough)
+Recorder::Recorder(const PreparedLaunch& launch, const ptx::ProbedModule* probed,
+                   Recording& recording, const Limits& limits, std::stop_source enough)
     : launch_(launch),
       recording_(recording),
       limits_(limits),
       enough_(std::move(enough)),
-      module_(ptx::module_of(recording.program)),
+      probed_(probed),
       last_line_(recording.program->find_kernel(recording.launch.kernel)->last_line),
-      starts_place_(module_->instruction_count),
-      ran_in_(module_->instruction_count, -1),
+      starts_place_(launch.module().instruction_count),
+      ran_in_(launch.module().instruction_count, -1),
       latest_(recording.warps(), -1) {
   for (const SourceFile& file : recording.program->files) lines_.push_back(code_lines(file.text));
-  for (const ptx::Function& function : module_->functions) {
+  if (probed != nullptr) recording.variables = probed->variables;
+  recording.assignments.resize(recording.warps());
+  for (const ptx::Function& function : launch.module().functions) {
     Place before;
     for (const ptx::Instruction& instruction : function.instructions) {
       starts_place_[instruction.id] = std::exchange(before, instruction.place) != instruction.place;
@@ -137,11 +140,62 @@ void Recorder::on_stretch(const Stretch& stretch) {
   const bool leaves = std::ranges::all_of(stretch.instructions, only_leaves);
   if (repeats || !goes_on(stretch.warp, stretch.lanes, place)) {
     begin_step(stretch.warp, stretch.lanes, place);
+    if (recording_.is_cut) return;
+    recording_.steps.back().first_instruction = first.id;
     is_closing_brace_ = leaves && !line_says(place.file, place.line, {"return"});
   } else {
     is_closing_brace_ = is_closing_brace_ && leaves;
   }
+  recording_.steps.back().last_instruction = stretch.instructions.back().id;
   ran_in_[first.id] = latest_[stretch.warp];
+}
+
+void Recorder::add_assignment(const Access& access, int variable, bool only_moves) {
+  std::vector<std::byte>& assigned = recording_.assigned;
+  recording_.assignments[access.warp].push_back(
+      {latest_[access.warp], variable, access.lanes, only_moves, assigned.size()});
+  const int bytes = bytes_of(recording_.variables[variable].scalar);
+  assigned.resize(assigned.size() + std::size_t{warp_size} * bytes);
+  std::byte* values = &assigned[assigned.size() - std::size_t{warp_size} * bytes];
+  check::for_each_lane(access.lanes, [&](int lane) {
+    std::copy_n(access.memory + lane * access.lane_stride + access.offsets[lane], bytes,
+                values + lane * bytes);
+  });
+  if (assigned.size() > limits_.touch_bytes) {
+    recording_.is_cut = true;
+    enough_.request_stop();
+  }
+}
+
+void Recorder::on_local_access(const Access& access) {
+  std::vector<LocalVariable>& in_region = local_variables_[*access.region];
+  if (const auto found = probed_->probes.find(access.instruction->id);
+      found != probed_->probes.end()) {
+    const auto [kind, variable] = found->second;
+    if (kind != ptx::Probe::Kind::Locates)
+      return add_assignment(access, variable, kind == ptx::Probe::Kind::Moves);
+    std::erase_if(in_region,
+                  [&, same = variable](LocalVariable old) { return old.variable == same; });
+    return in_region.push_back({variable, access.lowest});
+  }
+  if (access.kind == AccessKind::Load) return;
+  for (const auto [variable, offset] : in_region) {
+    const unsigned bytes = bytes_of(recording_.variables[variable].scalar);
+    if (offset + bytes > access.region->bytes) continue;
+    LaneMask lanes = 0;
+    check::for_each_lane(access.lanes, [&, start = offset](int lane) {
+      if (access.offsets[lane] < start + bytes && start < access.offsets[lane] + access.bytes)
+        lanes |= LaneMask{1} << lane;
+    });
+    if (lanes == 0) continue;
+    // The store may have been of a part of the variable, or of more than it.
+    std::array<std::uint32_t, warp_size> offsets{};
+    offsets.fill(offset);
+    Access whole = access;
+    whole.offsets = offsets.data();
+    whole.lanes = lanes;
+    add_assignment(whole, variable, false);
+  }
 }
 
 /// Adds `other` to `piece` where, for every lane, they lie side by side in one element.
@@ -175,7 +229,11 @@ bool Recorder::join(Piece& piece, const Piece& other) const {
 }
 
 void Recorder::on_access(const Access& access) {
-  if (recording_.is_cut || access.region->space == ptx::Space::Local) return;
+  if (recording_.is_cut) return;
+  if (access.region->space == ptx::Space::Local) {
+    if (probed_ != nullptr) on_local_access(access);
+    return;
+  }
   if (access.region->id >= std::ssize(recording_.arrays)) add_arrays(launch_, recording_.arrays);
   Array& array = recording_.arrays[access.region->id];
   if (array.element_bytes == 0) take_type_from(access, array);
@@ -263,9 +321,10 @@ bool Recorder::takes_fault() const {
          (faults.empty() || faults.back().step + 1 != std::ssize(recording_.steps));
 }
 
-void Recorder::add_fault(int thread, FindingKind kind, std::string message) {
+void Recorder::add_fault(int thread, Finding finding) {
   const int step = static_cast<int>(recording_.steps.size()) - 1;
-  recording_.faults.push_back({step, thread, kind, std::move(message)});
+  recording_.faults.push_back(
+      {step, thread, finding.kind, std::move(finding.message), finding.line, finding.other_line});
 }
 
 }  // namespace wg::steps

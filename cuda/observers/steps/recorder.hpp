@@ -1,19 +1,20 @@
 #pragma once
 
 #include "observers/steps/recording.hpp"
+#include "ptx/probes.hpp"
 
 namespace wg::steps {
 
 /// Turns a block's events into the steps of `recording`.
 class Recorder final : public Observer {
  public:
-  /// Asks `enough` to stop once it is past the limits.
-  Recorder(const PreparedLaunch& launch, Recording& recording, const Limits& limits,
-           std::stop_source enough);
+  /// Asks `enough` to stop once it is past the limits. `probed` is the launch's module, or null.
+  Recorder(const PreparedLaunch& launch, const ptx::ProbedModule* probed, Recording& recording,
+           const Limits& limits, std::stop_source enough);
 
   /// A step keeps the first fault that it meets.
   bool takes_fault() const;
-  void add_fault(int thread, FindingKind kind, std::string message);
+  void add_fault(int thread, Finding finding);
   /// Call once the block has run.
   void finish() { keep_touches(); }
 
@@ -31,6 +32,15 @@ class Recorder final : public Observer {
     std::vector<std::byte> data;
   };
 
+  /// Where a variable that is in local memory lies.
+  struct LocalVariable {
+    int variable = 0;
+    std::uint32_t offset = 0;
+  };
+
+  void on_local_access(const Access& access);
+  /// The variable's value is what each lane has at its offset in `access`.
+  void add_assignment(const Access& access, int variable, bool only_moves);
   bool line_says(int file, int line, std::initializer_list<std::string_view> words) const;
   bool is_bookkeeping(const Stretch& stretch) const;
   bool goes_on(int warp, LaneMask lanes, Place place) const;
@@ -43,7 +53,8 @@ class Recorder final : public Observer {
   Recording& recording_;
   Limits limits_;
   std::stop_source enough_;
-  std::shared_ptr<const ptx::Module> module_;
+  const ptx::ProbedModule* probed_;
+  ByRegion<std::vector<LocalVariable>> local_variables_;
   int last_line_;                                     ///< of the kernel
   std::vector<std::vector<std::string_view>> lines_;  ///< by file
   std::vector<bool> starts_place_;  ///< by instruction: the one before has another place

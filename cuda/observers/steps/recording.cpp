@@ -12,6 +12,7 @@
 #include "observers/steps/orders.hpp"
 #include "observers/steps/recorder.hpp"
 #include "ptx/analysis.hpp"
+#include "ptx/probes.hpp"
 
 namespace wg::steps {
 namespace {
@@ -55,6 +56,16 @@ void run_launches_before(const Plan& plan, int pass, DeviceMemory& memory,
   for (Observer& observer : idle) observers.push_back(&observer);
   for (int earlier = 0; earlier < pass; ++earlier) {
     run_launch(PreparedLaunch(plan, earlier, memory), observers, {.stop = stop});
+  }
+}
+
+/// Null for an optimized build, and where its debug information cannot be read.
+std::shared_ptr<const ptx::ProbedModule> probed_module_of(const ProgramPtr& program) {
+  try {
+    return program->as_written ? std::make_shared<ptx::ProbedModule>(ptx::with_probes(program))
+                               : nullptr;
+  } catch (const ptx::ParseError&) {
+    return nullptr;
   }
 }
 
@@ -119,7 +130,10 @@ std::optional<Recording> record_block(const Plan& plan, Index3 block, const Limi
   const int pass = plan.passes() - 1;
   DeviceMemory memory(plan);
   run_launches_before(plan, pass, memory, stop);
-  const PreparedLaunch launch(plan, pass, memory);
+  const auto probed = probed_module_of(plan.programs.at(plan.launches[pass].program));
+  const PreparedLaunch launch(
+      plan, pass, memory,
+      probed ? std::shared_ptr<const ptx::Module>(probed, &probed->module) : nullptr);
   Recording recording{.program = plan.programs.at(launch.launch().program),
                       .launch = launch.launch(),
                       .start = plan.signature(pass).start,
@@ -128,7 +142,7 @@ std::optional<Recording> record_block(const Plan& plan, Index3 block, const Limi
 
   std::stop_source enough;
   const std::stop_callback pass_on(stop, [&] { enough.request_stop(); });
-  Recorder recorder(launch, recording, limits, enough);
+  Recorder recorder(launch, probed.get(), recording, limits, enough);
   check::Checker checker(launch);
   checker.log().listener = [&](const check::Fault& fault) {
     if (fault.is_advice || !recorder.takes_fault()) return;
@@ -138,8 +152,7 @@ std::optional<Recording> record_block(const Plan& plan, Index3 block, const Limi
     // A race shows at the later of its two accesses, whichever the message starts with.
     const bool is_by_other = fault.cause == check::Cause::Race &&
                              fault.party.thread / warp_size != recording.steps.back().warp;
-    recorder.add_fault((is_by_other ? fault.other : fault.party).thread, finding.kind,
-                       std::move(finding.message));
+    recorder.add_fault((is_by_other ? fault.other : fault.party).thread, std::move(finding));
   };
   std::vector<Observer*> observers = checker.observers();
   observers.insert(observers.begin(), &recorder);

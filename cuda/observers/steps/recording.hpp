@@ -5,6 +5,7 @@
 
 #include "core/finding.hpp"
 #include "emulator/emulator.hpp"
+#include "ptx/source_variables.hpp"
 
 namespace wg::steps {
 
@@ -19,7 +20,8 @@ struct Array {
   std::int64_t cells = 0;
   std::int64_t columns = 0;  ///< 0 where it has no rows
   bool has_two_indices = false;
-  std::uint32_t start = 0;  ///< in the block's shared memory
+  std::uint32_t start = 0;    ///< in the block's shared memory
+  std::uint64_t address = 0;  ///< of one in global or constant memory
   /// The cells from `first_reached` up to `end_reached` hold all that the block reaches.
   std::int64_t first_reached = 0;
   std::int64_t end_reached = 0;
@@ -61,6 +63,17 @@ struct Step {
   LaneMask exiting = 0;
   int first_touch = 0;
   int touch_count = 0;
+  int first_instruction = 0;  ///< this and the next: ids, which say what is in scope
+  int last_instruction = 0;
+};
+
+/// Some lanes of a warp give a variable a value.
+struct Assignment {
+  int step = 0;
+  int variable = 0;  ///< in `Recording::variables`
+  LaneMask lanes = 0;
+  bool only_moves = false;  ///< see `ptx::Probe::Kind::Moves`
+  std::size_t data = 0;     ///< in `Recording::assigned`: a value for each of the 32 lanes
 };
 
 struct StepFault {
@@ -68,6 +81,8 @@ struct StepFault {
   int thread = 0;
   FindingKind kind = FindingKind::Error;
   std::string message;
+  int line = 0;  ///< this and the next: as in its `Finding`
+  int other_line = 0;
 };
 
 /// Steps in an order that the block could run them in, with the same values.
@@ -96,6 +111,9 @@ struct Recording {
   std::vector<Step> steps;    ///< as the emulator ran them
   std::vector<Touch> touches;
   std::vector<std::byte> data;
+  std::vector<ptx::SourceVariable> variables;        ///< none for an optimized build
+  std::vector<std::vector<Assignment>> assignments;  ///< by warp, and then in order
+  std::vector<std::byte> assigned;
   std::vector<StepFault> faults;  ///< by step
   int barriers = 0;
   bool is_cut = false;  ///< the block goes on, past the limits
