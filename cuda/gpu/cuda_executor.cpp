@@ -53,6 +53,10 @@ std::int64_t padded_shared_bytes(CUfunction kernel, const Launch& launch, int re
   return resident_blocks(kernel, launch.block, low) > 0 ? low : launch.shared_bytes;
 }
 
+bool holds_pointers(const Buffer& buffer) {
+  return buffer.address != 0 && may_hold_pointers(buffer.element);
+}
+
 }  // namespace
 
 Executor::Executor(Stream& stream)
@@ -138,8 +142,9 @@ std::vector<LoadedProgram*> Executor::load(const Plan& plan) {
 Executor::Placement Executor::place(const Workload& work, const RunOptions& options) {
   Placement placed{.programs = load(work.plan)};
   place_buffers(work, options.result_to, placed);
+  const PointerMap pointers = move_stored_pointers(work, placed);
   for (const Launch& launch : work.plan.launches) {
-    placed.calls.push_back(make_call(work.plan, launch, placed));
+    placed.calls.push_back(make_call(work.plan, launch, pointers, placed));
   }
   return placed;
 }
@@ -156,7 +161,8 @@ void Executor::place_buffers(const Workload& work, void* result_to, Placement& p
   std::vector<std::optional<std::size_t>> pristine(count);
   for (int i = 0; i < count; ++i) {
     const Buffer& buffer = plan.buffers[i];
-    const Upload* contents = work.uploads.at(i).id != 0 ? &work.uploads[i] : nullptr;
+    const Upload* contents =
+        work.uploads.at(i).id != 0 && !holds_pointers(buffer) ? &work.uploads[i] : nullptr;
     const bool is_set_back = contents != nullptr && (buffer.is_written || i == plan.result);
     const auto need = [&](const Upload* held) {
       needs.push_back({static_cast<std::size_t>(buffer.bytes()), held});
@@ -184,8 +190,28 @@ void Executor::place_buffers(const Workload& work, void* result_to, Placement& p
   }
 }
 
+PointerMap Executor::move_stored_pointers(const Workload& work, Placement& placed) {
+  const std::vector<Buffer>& buffers = work.plan.buffers;
+  std::vector<std::uint64_t> addresses(buffers.size());
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    if (buffers[i].address == 0) continue;
+    addresses[i] = address_of(buffers[i].symbol.empty()
+                                  ? placed.memory[i]
+                                  : placed.programs.front()->variable_of(buffers[i]).data());
+  }
+  PointerMap pointers(buffers, addresses);
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    const std::span<const std::byte> bytes = work.uploads[i].bytes;
+    if (bytes.empty() || !holds_pointers(buffers[i])) continue;
+    const auto moved = std::make_shared<std::vector<std::byte>>(bytes.begin(), bytes.end());
+    pointers.move_pointers_in(*moved);
+    placed.sources[i] = {moved_id_--, *moved, moved};
+  }
+  return pointers;
+}
+
 Executor::Call Executor::make_call(const Plan& plan, const Launch& launch,
-                                   Placement& placed) const {
+                                   const PointerMap& pointers, Placement& placed) const {
   LoadedProgram& program = *placed.programs.at(launch.program);
   Call call{&program, program.module().kernel(launch.kernel), launch.shared_bytes};
   if (!allow_shared_bytes(call.kernel, launch.shared_bytes)) {
@@ -200,6 +226,7 @@ Executor::Call Executor::make_call(const Plan& plan, const Launch& launch,
                                       launch.arguments.size()));
   }
   call.addresses.resize(parameters.size());
+  call.values.resize(parameters.size());
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Argument& argument = launch.arguments[i];
     const bool is_buffer = argument.buffer >= 0;
@@ -216,8 +243,10 @@ Executor::Call Executor::make_call(const Plan& plan, const Launch& launch,
             placed.textures.make(stream_.context(), buffer, call.addresses[i], *argument.texture));
       }
     }
+    call.values[i] = argument.value;
+    pointers.move_pointers_in(call.values[i]);
     call.arguments.push_back(is_buffer ? static_cast<void*>(&call.addresses[i])
-                                       : const_cast<std::byte*>(argument.value.data()));
+                                       : call.values[i].data());
   }
   return call;
 }

@@ -1,6 +1,7 @@
 // Runs plans in this process: all of the local runner, and the launcher's half of the child runner.
 #pragma once
 
+#include "core/stored_pointers.hpp"
 #include "gpu/cuda_loaded_program.hpp"
 #include "gpu/cuda_textures.hpp"
 
@@ -36,7 +37,8 @@ class Executor {
     CUfunction kernel = nullptr;
     std::int64_t shared_bytes = 0;
     std::vector<void*> addresses;
-    std::vector<void*> arguments;  ///< which point into `addresses`, or into the plan
+    std::vector<std::vector<std::byte>> values;
+    std::vector<void*> arguments;  ///< which point into those two
   };
   /// Where a workload is on the card.
   struct Placement {
@@ -50,7 +52,10 @@ class Executor {
   std::vector<LoadedProgram*> load(const Plan& plan);
   Placement place(const Workload& work, const RunOptions& options);
   void place_buffers(const Workload& work, void* result_to, Placement& placed);
-  Call make_call(const Plan& plan, const Launch& launch, Placement& placed) const;
+  /// Has the buffers that hold pointers set back from copies in which those point to the card's.
+  PointerMap move_stored_pointers(const Workload& work, Placement& placed);
+  Call make_call(const Plan& plan, const Launch& launch, const PointerMap& pointers,
+                 Placement& placed) const;
   void set_back(const Plan& plan, const RunOptions& options, const Placement& placed);
   void queue_launches(const Plan& plan, Placement& placed);
   void collect_result(const Plan& plan, const Placement& placed);
@@ -60,6 +65,7 @@ class Executor {
   BufferPool pool_;
   GpuAllocation result_;
   std::int64_t result_bytes_ = 0;
+  std::uint64_t moved_id_ = UINT64_MAX;  ///< counts down, so that no `Contents` has the same
 };
 
 }  // namespace wg

@@ -11,7 +11,7 @@ void serialize(Archive& archive, Dim3& size) {
 template <class Archive>
 void serialize(Archive& archive, Buffer& buffer) {
   archive(buffer.name, buffer.element, buffer.rows, buffer.columns, buffer.symbol,
-          buffer.is_written);
+          buffer.is_written, buffer.address);
 }
 
 template <class Archive>

@@ -13,13 +13,14 @@ namespace fs = std::filesystem;
 
 /// An argument that names a file outside the program's folder lets the program read that file. The
 /// program starts elsewhere, so such an argument becomes a whole path.
-void allow_named_files(const fs::path& folder, ProcessRequest& process) {
+void allow_named_files(const fs::path& folder, const fs::path& named_from,
+                       ProcessRequest& process) {
   for (std::string& word : std::span(process.command).subspan(1)) {
     const std::size_t start = word.starts_with('-') ? word.find('=') + 1 : 0;
     const fs::path named = word.substr(start);
     std::error_code error;
-    if (!fs::is_regular_file(named, error)) continue;
-    const fs::path whole = fs::canonical(named, error);
+    if (!fs::is_regular_file(named_from / named, error)) continue;
+    const fs::path whole = fs::canonical(named_from / named, error);
     process.confinement->readable.push_back(whole);
     const bool is_shown = named.is_relative() && *named.lexically_normal().begin() != ".." &&
                           whole == (folder / named).lexically_normal();
@@ -35,7 +36,7 @@ void confine(const RunRequest& request, ScratchFolder& scratch, ProcessRequest& 
   process.confinement = {.readable = {folder, runtime_folder()}, .scratch = scratch.path()};
   // The timeout counts on the wall, and a program may keep all cores busy until then.
   process.confinement->cpu_seconds = 86'400;
-  if (request.reads_named_files) allow_named_files(folder, process);
+  if (request.reads_named_files) allow_named_files(folder, request.folder, process);
 }
 
 ProcessRequest process_request_of(const RunRequest& request) {
@@ -94,6 +95,8 @@ ProgramRun run_program(const RunRequest& request, const std::stop_token& stop) {
   }
   if (request.watcher != nullptr)
     request.watcher->at_end(process.folder, device.streams.end_of_all().time_ms);
+  device.history.finish();
+  if (scratch && request.on_end) request.on_end(scratch->path());
   run.output = std::move(result.output);
   run.errors = std::move(result.errors);
   return run;

@@ -9,6 +9,7 @@
 #include "core/finding.hpp"
 #include "core/plan.hpp"
 #include "model/estimate.hpp"
+#include "runtime/program_history.hpp"
 
 namespace wg {
 
@@ -17,6 +18,9 @@ class RunWatcher;
 struct RunRequest {
   std::filesystem::path executable;
   std::vector<std::string> arguments;
+  /// Unless it is in the foreground: the folder that its arguments name files from, and that it
+  /// starts in if it is not confined. Empty for ours.
+  std::filesystem::path folder;
   /// Where it was built from, if that is known. Messages take the names of variables from these.
   std::vector<SourceFile> sources;
   Card card;
@@ -31,14 +35,21 @@ struct RunRequest {
   std::optional<std::string> input;  ///< in place of either
   /// Whether a confined program may read the files of ours that its arguments name.
   bool reads_named_files = true;
-  std::filesystem::path folder;  ///< where one that is not confined starts; empty for ours
   RunWatcher* watcher = nullptr;
+  /// What to tell the user of a program that finds its standard input empty.
+  std::string how_to_give_input = "Give it some with `< input.txt` after the command.";
   std::optional<std::chrono::seconds> timeout;
   /// Stops it sooner where its host code goes on for this long with no CUDA call.
   std::optional<std::chrono::seconds> host_timeout;
 
   /// Stops it at this launch, counted from 1, and keeps that in `ProgramRun::saved_launch`.
   std::int64_t launch_to_save = 0;
+  /// Fills `ProgramRun::history`, with each kernel's first launch as far as a budget allows.
+  bool keeps_history = false;
+  /// With that: keeps only this launch, counted from 1, and stops the program after it.
+  std::int64_t launch_to_keep = 0;
+  /// Called once a confined program has ended, while its scratch folder is still there.
+  std::function<void(const std::filesystem::path& scratch)> on_end;
   /// Hears the share of a launch that is done, first 0, then some times a second, and last 1.
   std::function<void(const std::string& kernel, double share)> on_progress;
 };
@@ -88,6 +99,7 @@ struct ProgramRun {
   bool read_event_times = false;
   bool read_host_clock = false;
   std::optional<Plan> saved_launch;
+  ProgramHistory history;
 
   std::shared_ptr<const void> names;  ///< keeps alive what `calls` points to
 };

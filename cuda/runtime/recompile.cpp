@@ -1,40 +1,31 @@
 #include "runtime/recompile.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "compile/compile.hpp"
+#include "emulator/emulator.hpp"
+#include "ptx/flow.hpp"
 
 namespace wg {
 namespace {
 
-bool holds_address(std::span<const std::byte> bytes, const std::vector<Buffer>& buffers) {
-  for (std::size_t at = 0; at + sizeof(std::uint64_t) <= bytes.size();
-       at += sizeof(std::uint64_t)) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, &bytes[at], sizeof word);
-    const auto is_in = [&](const Buffer& buffer) {
-      return word - buffer.address <= static_cast<std::uint64_t>(buffer.bytes());
-    };
-    if (std::ranges::any_of(buffers, is_in)) return true;
+/// What the launch relies on that only the emulator's run of the program has made; empty for
+/// nothing. Pointers to data are no such thing, since a GPU's runner changes them.
+std::string why_bound_to_emulator(const Plan& plan) {
+  if (plan.program(0).ptx.find(".callprototype") != std::string::npos)
+    return "it calls functions through pointers, as virtual functions do";
+  DeviceMemory memory(plan);
+  const PreparedLaunch launch(plan, 0, memory);
+  for (const ptx::Function* function : launch.functions()) {
+    for (const ptx::Instruction& instruction : function->instructions) {
+      if (ptx::uses_texture_unit(instruction))
+        return "it uses a texture or a surface that the program made";
+      const auto names_free = [](const ptx::Operand& operand) { return operand.name == "free"; };
+      if (instruction.opcode == "call" && std::ranges::any_of(instruction.operands, names_free))
+        return "it calls `free`, perhaps on what an earlier launch allocated";
+    }
   }
-  return false;
-}
-
-/// A GPU would have the buffers at other addresses, so such a pointer would lead nowhere.
-bool has_stored_pointers(const Plan& plan) {
-  const std::vector<Argument>& arguments = plan.launches[0].arguments;
-  for (int i = 0; i < std::ssize(plan.buffers); ++i) {
-    if (plan.buffers[i].symbol.empty() && std::ranges::count(arguments, i, &Argument::buffer) == 0)
-      return true;
-  }
-  return plan.program(0).ptx.find(".callprototype") != std::string::npos ||
-         std::ranges::any_of(
-             arguments,
-             [&](const Argument& each) { return holds_address(each.value, plan.buffers); }) ||
-         std::ranges::any_of(plan.buffers, [&](const Buffer& each) {
-           return each.contents && holds_address(each.contents->bytes(), plan.buffers);
-         });
+  return "";
 }
 
 std::map<std::string, std::string> macros_in(const std::vector<std::string>& flags) {
@@ -50,18 +41,21 @@ std::map<std::string, std::string> macros_in(const std::vector<std::string>& fla
 
 }  // namespace
 
-std::string recompile_with_nvrtc(Plan& plan, const std::vector<std::string>& flags) {
-  if (has_stored_pointers(plan)) return "it uses pointers that are stored in its data";
+std::string recompile_with_nvrtc(Plan& plan, const std::vector<std::string>& flags,
+                                 const std::stop_token& stop) {
+  if (std::string why = why_bound_to_emulator(plan); !why.empty()) return why;
   const Program& clangs = plan.program(0);
   const std::string& name = plan.launches[0].kernel;
   constexpr const char* unnamed =
       "NVRTC cannot compile its kernel by name, as happens with a lambda or a library's kernel";
   ProgramPtr program;
   try {
-    program = compile({.files = clangs.files, .defines = macros_in(flags), .kernels = {name}});
+    program =
+        compile({.files = clangs.files, .defines = macros_in(flags), .kernels = {name}}, stop);
   } catch (const KernelError&) {
     return unnamed;
   }
+  if (!program) return "its compiler was stopped";
   const Signature* kernel = program->find_kernel(name);
   if (kernel == nullptr || kernel->parameters.size() != plan.launches[0].arguments.size())
     return unnamed;

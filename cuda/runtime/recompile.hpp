@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "core/plan.hpp"
 
 namespace wg {
@@ -7,6 +9,7 @@ namespace wg {
 /// Compiles a saved launch's kernel again with NVRTC, so that its counters and times are those of
 /// the code that nvcc makes, and so that a GPU can run it. `flags` are the program's, as nvcc takes
 /// them. Where that cannot be done, it leaves the plan as it is, and returns the reason.
-std::string recompile_with_nvrtc(Plan& plan, const std::vector<std::string>& flags);
+std::string recompile_with_nvrtc(Plan& plan, const std::vector<std::string>& flags,
+                                 const std::stop_token& stop = {});
 
 }  // namespace wg

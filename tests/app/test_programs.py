@@ -237,11 +237,23 @@ def test_a_launch_of_a_program_can_be_rendered_traced_and_estimated(run):
     assert (traced["grid"], traced["global_stores"]["lanes"]) == ([4, 4], 1500)
     estimated = json.loads(run("estimate", path, "--launch", 1, "--json").stdout)
     assert 0 < estimated["results"][0]["time_ms"] < 0.1
-    done = run("render", path, "--launch", 3, "-o", "out.npy")
-    assert "stored in its data" in done.stderr
+    run("render", path, "--launch", 3, "-o", "cleared.npy")
+    cleared = np.load("cleared.npy").tobytes()
+    assert cleared == bytes(128) + np.load("out.npy").tobytes()[128:]
     assert "has no launch 4: it made 3" in run("trace", path, "--launch", 4, code=1).stderr
 
 
 def test_a_launch_of_a_program_is_timed_on_a_gpu(run, gpu):
     timed = json.loads(run("bench", DATA / "three-launches.cu", "--launch", 2, "--json").stdout)
     assert timed["results"][0]["median_ms"] > 0
+    # The last launch follows a list whose nodes are allocations of their own.
+    run("render", DATA / "pipeline.cu", "--launch", 6, "--engine", "gpu", "-o", "list.npy")
+    assert np.load("list.npy").ravel().tolist() == [2103] * 32
+
+
+@pytest.mark.parametrize("engine", ["emulator", "gpu"])
+def test_a_launch_finds_its_data_through_stored_pointers(run, request, engine):
+    if engine == "gpu":
+        request.getfixturevalue("gpu")
+    run("render", DATA / "stored-pointers.cu", "--launch", 1, "--engine", engine, "-o", "out.npy")
+    assert np.load("out.npy").tobytes() == (3096 + 3 * np.arange(32, dtype=np.int32)).tobytes()

@@ -8,6 +8,7 @@
 #include "compile/toolchain/steps.hpp"
 #include "core/archive.hpp"
 #include "platform/folders.hpp"
+#include "platform/scratch_folder.hpp"
 #include "platform/shared_library.hpp"
 
 namespace wg {
@@ -19,6 +20,7 @@ std::string key_of(const BuildRequest& request) {
   Words parts = request.flags;
   parts.insert(parts.end(), request.sources.begin(), request.sources.end());
   parts.push_back(fs::current_path());
+  if (request.main_text) parts.push_back("text " + hash_of(*request.main_text));
   for (const fs::path& tool :
        {own_executable(), tools().clang, tools().libdevice, tools().openmp_library,
         tools().cuda_headers, tools().runtime_library}) {
@@ -43,7 +45,8 @@ Workshop::Settings settings_for(const BuildRequest& request) {
       .arch = request.arch,
       .wants_unoptimized = request.wants_unoptimized,
       .main_source = real_path(request.sources[0]),
-      .prelude_folder = request.prelude_folder};
+      .prelude_folder = request.prelude_folder,
+      .main_text = request.main_text};
   settings.base_folder = settings.main_source.parent_path();
   Options& options = settings.options;
   options.finds_openmp = true;
@@ -56,6 +59,19 @@ Workshop::Settings settings_for(const BuildRequest& request) {
   append(folders, options.include_folders);
   append(folders, options.system_folders);
   return settings;
+}
+
+/// clang wants a file even where it is given the text, so it gets an empty one of the same name.
+fs::path placeholder_for(const fs::path& source) {
+  std::error_code error;
+  fs::path folder = cache_folder() / "placeholders";
+  if (!cache_folder().empty()) fs::create_directories(folder, error);
+  if (cache_folder().empty() || error) {
+    static const ScratchFolder until_exit;
+    folder = until_exit.path();
+  }
+  if (!is_file(folder / source.filename())) write_file(folder / source.filename(), "");
+  return folder / source.filename();
 }
 
 fs::path build_in(Workshop& workshop) {
@@ -77,6 +93,11 @@ fs::path build_in(Workshop& workshop) {
 
 BuiltProgram build_program(const BuildRequest& request, const std::stop_token& stop) {
   using namespace toolchain;
+  if (request.main_text && !is_file(request.sources.at(0))) {
+    BuildRequest placed = request;
+    placed.sources[0] = placeholder_for(request.sources[0]);
+    return build_program(placed, stop);
+  }
   Workshop::Settings settings = settings_for(request);
   std::optional<ProgramCache> cache;
   if (request.output.empty()) {

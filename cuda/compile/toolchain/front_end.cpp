@@ -74,7 +74,7 @@ class FrontEnd {
         source_(real_path(source)),
         workshop_(workshop),
         options_(workshop.options()),
-        sources_(scan_sources(source_, options_, workshop.settings().reach)),
+        sources_(scan_sources(source_, options_, workshop.settings().reach, own_text())),
         language_(options_.language_of(source)) {
     if (!is_file(source_)) workshop.fail(source_, 0, "There is no such file.");
     // An editor or a course may have given a CUDA file the ending .cpp.
@@ -114,6 +114,11 @@ class FrontEnd {
   }
 
  private:
+  std::optional<std::string> own_text() const {
+    const Workshop::Settings& settings = workshop_.settings();
+    return source_ == settings.main_source ? settings.main_text : std::nullopt;
+  }
+
   bool uses_openmp() const {
     return options_.uses_openmp || (options_.finds_openmp && sources_.uses_openmp);
   }
@@ -183,7 +188,7 @@ class FrontEnd {
           fmt::format("-fmacro-prefix-map={}/={}", source_.parent_path().string(), typed_folder));
     }
     for (const auto& [path, text] : sources_.files) {
-      if (text.compiled == text.saved) continue;
+      if (text.compiled == text.saved && (path != source_ || !own_text())) continue;
       append(flags, {"-Xclang", "-remap-file", "-Xclang",
                      path.string() + ";" + workshop_.new_file(".text", text.compiled).string()});
     }
@@ -305,7 +310,8 @@ class FrontEnd {
       const bool may_read =
           !reach.is_limited || sources_.files.contains(real) || is_within(real, reach.folders);
       if (!may_read || std::ranges::count(files, real.string(), &SourceFile::name) > 0) continue;
-      files.push_back(readable_file(real, read_file(real)));
+      files.push_back(
+          readable_file(real, real == source_ && own_text() ? *own_text() : read_file(real)));
     }
     return files;
   }

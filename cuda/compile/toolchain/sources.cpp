@@ -96,8 +96,8 @@ class Scanner {
  public:
   Scanner(const Options& options, const Reach& reach) : options_(options), reach_(reach) {}
 
-  Sources scan(const fs::path& source) {
-    waiting_ = {source};
+  Sources scan(const fs::path& source, const std::optional<std::string>& own_text) {
+    read(source, own_text);
     for (const fs::path& header : options_.forced_includes) follow(header.string(), "");
     while (!waiting_.empty() && found_.files.size() < max_scanned_files) {
       const fs::path path = std::move(waiting_.back());
@@ -108,11 +108,11 @@ class Scanner {
   }
 
  private:
-  void read(const fs::path& path) {
+  void read(const fs::path& path, const std::optional<std::string>& own_text = {}) {
     std::error_code error;
     const fs::path real = real_path(path);
     if (found_.files.contains(real) || fs::file_size(real, error) > max_scanned_bytes) return;
-    const std::string saved = read_file(real);
+    const std::string saved = own_text ? *own_text : read_file(real);
     const std::string text = in_clangs_dialect(saved);
     found_.files[real] = {saved, text};
     const std::string code = code_only(text);
@@ -156,8 +156,9 @@ class Scanner {
 
 }  // namespace
 
-Sources scan_sources(const fs::path& source, const Options& options, const Reach& reach) {
-  return Scanner(options, reach).scan(source);
+Sources scan_sources(const fs::path& source, const Options& options, const Reach& reach,
+                     const std::optional<std::string>& own_text) {
+  return Scanner(options, reach).scan(source, own_text);
 }
 
 std::string in_clangs_dialect(std::string text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "compile/toolchain/options.hpp"
 
@@ -27,7 +28,9 @@ struct Sources {
 };
 
 /// Follows every `#include` that names its file plainly, whatever `#if` it is under.
-Sources scan_sources(const fs::path& source, const Options& options, const Reach& reach);
+/// `own_text`, where it is given, stands in for what `source` holds.
+Sources scan_sources(const fs::path& source, const Options& options, const Reach& reach,
+                     const std::optional<std::string>& own_text = {});
 
 /// `text` with what only nvcc accepts rewritten for clang. Lines and columns stay as they are.
 std::string in_clangs_dialect(std::string text);

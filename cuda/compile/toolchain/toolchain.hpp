@@ -23,6 +23,8 @@ struct BuildRequest {
   std::filesystem::path output;
   /// Builds with an `output` that share this folder compile CUDA's headers only once.
   std::filesystem::path prelude_folder;
+  /// Stands in for what the first source holds, as when that has unsaved changes or does not exist.
+  std::optional<std::string> main_text;
 };
 
 struct BuiltProgram {

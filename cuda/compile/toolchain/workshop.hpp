@@ -26,9 +26,10 @@ class Workshop {
     Reach reach;  ///< where it is limited, the compiler is confined
     int arch = reference_arch;
     bool wants_unoptimized = true;
-    fs::path base_folder;     ///< findings name their files from here
-    fs::path main_source;     ///< for a finding that has no better place
-    fs::path prelude_folder;  ///< for precompiled headers; empty for none
+    fs::path base_folder;                  ///< findings name their files from here
+    fs::path main_source;                  ///< for a finding that has no better place
+    fs::path prelude_folder;               ///< for precompiled headers; empty for none
+    std::optional<std::string> main_text;  ///< stands in for what that file holds
   };
 
   Workshop(Settings settings, std::stop_token stop);

@@ -56,6 +56,11 @@ std::string Allocations::line_name(const CallSite& site) const {
   return runtime::line_name(site, sources_.empty() ? "" : sources_[0].name);
 }
 
+std::string_view Allocations::source_of(const CallSite& site) const {
+  const auto source = std::ranges::find(sources_, site.file, &SourceFile::name);
+  return source == sources_.end() ? std::string_view() : source->text;
+}
+
 void Allocations::require_room(std::uint64_t bytes, MemoryKind kind) const {
   const std::int64_t live = memory_.live_bytes();
   if (bytes > (std::uint64_t{1} << 62)) {
@@ -83,8 +88,7 @@ void Allocations::require_room(std::uint64_t bytes, MemoryKind kind) const {
 
 Allocation& Allocations::note(Allocation& allocation, const CallSite& site) {
   const auto [name, is_new] = names_.try_emplace(&site);
-  const auto source = std::ranges::find(sources_, site.file, &SourceFile::name);
-  if (is_new && source != sources_.end()) name->second = variable_allocated_at(site, source->text);
+  if (is_new) name->second = variable_allocated_at(site, source_of(site));
   allocation.region.name = name->second;
   allocation.origin = line_name(site);
   records_[allocation.serial] = {

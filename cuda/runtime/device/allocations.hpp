@@ -51,6 +51,8 @@ class Allocations {
   /// The first file is the one whose lines need no file name in messages.
   void add_sources(const std::vector<SourceFile>& files);
   std::string line_name(const CallSite& site) const;
+  /// The text of the file that has this call; empty where that is not known.
+  std::string_view source_of(const CallSite& site) const;
 
   /// Refuses the call where there is no room.
   Allocation& allocate(std::uint64_t bytes, MemoryKind kind, const CallSite& site);

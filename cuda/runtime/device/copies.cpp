@@ -152,6 +152,7 @@ void copy_memory(Device& device, CopyEnd to, CopyEnd from, CopyShape shape, int 
          add_touch(footprint, out_of, from, shape, AccessKind::Load);
          add_touch(footprint, into, to, shape, AccessKind::Store);
          const auto bytes = static_cast<std::int64_t>(shape.row_bytes * shape.rows * shape.slices);
+         device.history.note_copy(*site, into, out_of, bytes);
          const Cost cost = cost_of_copy(device.card, into, out_of, static_cast<double>(bytes));
          if (cost.unit == CardUnit::Upload || cost.unit == CardUnit::Download) {
            device.run.copied_bytes += bytes;
@@ -203,6 +204,7 @@ void set_memory(Device& device, CopyEnd to, int value, CopyShape shape,
                    add_touch(footprint, into, to, shape, AccessKind::Store);
                    const auto bytes =
                        static_cast<double>(shape.row_bytes * shape.rows * shape.slices);
+                   device.history.note_fill(into, static_cast<std::int64_t>(bytes));
                    return Cost{CardUnit::Kernels, device_fill_ms(device.card, bytes)};
                  }});
   if (!stream_handle && (is_shared_with_host(*target.allocation) || target.is_in_program())) {

@@ -31,6 +31,7 @@ Device::Device(const RunRequest& request, Link& link, ProgramRun& run, std::stop
       host(link),
       report(run),
       allocations(host, memory_bytes_of(card), room_for_allocations(request)),
+      history(request, run.history, allocations, report),
       uses(report),
       guards(host, uses),
       unread_(report) {
@@ -55,6 +56,7 @@ void Device::submit(Stream& stream, const Work& work) {
   if (request.checks)
     note_uses({work.site, work.kernel, stream.number}, stamp, stream.end, footprint);
   streams.finish_work(stream, cost);
+  history.end_work(*work.site, work.kernel, stream, cost);
   if (work.kernel != nullptr && request.watcher != nullptr)
     request.watcher->after_kernel(footprint);
   if (work.kernel != nullptr) latest_launch = {work.site, work.kernel, stamp};
@@ -97,6 +99,7 @@ void Device::free(Allocation& allocation) {
     unread_.note_freed(allocation, *call.site);
     if (is_shared_with_host(allocation)) guards.close_freed(allocation);
   }
+  history.note_free(allocation, *call.site);
   uses.forget(allocation);
   allocations.free(allocation, *call.site);
 }

@@ -6,6 +6,7 @@
 #include <typeindex>
 
 #include "runtime/device/graphs.hpp"
+#include "runtime/device/history_recorder.hpp"
 #include "runtime/device/kernels.hpp"
 #include "runtime/device/page_guards.hpp"
 #include "runtime/device/unread_results.hpp"
@@ -74,6 +75,7 @@ class Device {
   Host host;
   Report report;
   Allocations allocations;
+  HistoryRecorder history;
   Streams streams;
   Graphs graphs;
   Kernels kernels;

@@ -9,8 +9,6 @@
 namespace wg::runtime {
 namespace {
 
-constexpr const char* input_cure = "Give it some with `< input.txt` after the command.";
-
 CallSite place_or_program(const Device& device, const CallSite& site) {
   if (site.line != 0) return site;
   const RunRequest& request = device.request;
@@ -112,7 +110,10 @@ void advise_on_pending_work(Device& device) {
 
 void report_ending(Device& device, const Server& server, const ProcessResult& process) {
   const bool lacked_input = server.watch().input_has_ended() && !device.request.is_in_foreground &&
-                            !device.request.reads_our_input && !device.request.input;
+                            !device.request.reads_our_input &&
+                            device.request.input.value_or("").empty() &&
+                            device.request.watcher == nullptr;
+  const std::string& input_cure = device.request.how_to_give_input;
   if (std::optional<Finding> fault = ending_fault(device, server, process)) {
     if (lacked_input)
       fault->message +=

@@ -39,6 +39,7 @@ bool HostWatch::report_access(const Notice& notice, const CallSite& site) {
   const char* verb = notice.is_write != 0 ? "writes" : "reads";
   Finding finding = finding_at(FindingKind::Freed, site, "");
   finding.buffer = allocation->region.name;
+  finding.offset = offset;
   finding.cuda_reports = "Nothing. The program usually crashes with a segmentation fault.";
   if (is_shared_with_host(*allocation) && !allocation->is_freed) {
     device_.guards.note_opened(*allocation);

@@ -28,6 +28,7 @@ class ProgramLaunch {
 
   Cost run(const Stream& stream, Footprint& footprint, bool is_cooperative) {
     number_ = device_.run.launch_count++;
+    device_.history.note_launch(number_ + 1);
     try {
       const PreparedLaunch prepared(plan_, 0, memory_);
       if (prepared.syncs_grid() && !is_cooperative) return crash_for_lack_of_cooperation();
@@ -43,10 +44,14 @@ class ProgramLaunch {
       const bool is_first = kernel_.summary < 0;
       add_to_summary(time);
       tell_progress(0);
+      const std::shared_ptr<KeptLaunch> kept =
+          device_.history.start_keeping(number_ + 1, is_first, plan_, device_.stop.get_token());
       const LaunchWatcher seen = device_.request.checks ? run_checked(prepared, footprint, is_first)
                                                         : run_unchecked(prepared);
       tell_progress(1);
+      if (kept && !device_.stop.stop_requested()) device_.history.finish_keeping(kept);
       registered.write_back();
+      if (number_ + 1 == device_.request.launch_to_keep) device_.stop.request_stop();
       device_.print_later(stream, {&site_, kernel_.name}, seen.printed());
       if (seen.error() != 0) device_.crash(seen.error(), seen.message());
       return cost_of(time, stream);
@@ -75,7 +80,9 @@ class ProgramLaunch {
     for (std::size_t i = 0; i < std::min(parameters.size(), arguments.size()); ++i) {
       if (!parameters[i].is_pointer) continue;
       Allocation* allocation = device_.allocations.locate(address_in(arguments[i])).allocation;
-      if (allocation != nullptr) allocation->element_bytes = parameters[i].type.bytes();
+      if (allocation == nullptr) continue;
+      allocation->element_bytes = parameters[i].type.bytes();
+      device_.history.note_type(*allocation, parameters[i].type);
     }
   }
 

@@ -1,6 +1,8 @@
 // Gathers a program's findings.
 #pragma once
 
+#include <utility>
+
 #include "runtime/program_run.hpp"
 
 namespace wg::runtime {
@@ -13,13 +15,20 @@ class Report {
  public:
   explicit Report(ProgramRun& run) : run_(run) {}
 
-  void add_fault(Finding finding) { add(run_.faults, std::move(finding)); }
+  void add_fault(Finding finding) {
+    const int index = add(run_.faults, std::move(finding));
+    if (first_new_fault_ < 0) first_new_fault_ = index;
+  }
   void add_advice(Finding finding) { add(run_.advice, std::move(finding)); }
+  /// The first fault that has occurred since this was last called, in `ProgramRun::faults`; or -1.
+  int take_new_fault() { return std::exchange(first_new_fault_, -1); }
 
  private:
-  static void add(std::vector<Finding>& findings, Finding finding);
+  /// Returns its index, or -1 where the list is full.
+  static int add(std::vector<Finding>& findings, Finding finding);
 
   ProgramRun& run_;
+  int first_new_fault_ = -1;
 };
 
 inline Finding finding_at(FindingKind kind, const CallSite& site, std::string message) {

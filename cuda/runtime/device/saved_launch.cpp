@@ -1,12 +1,36 @@
 #include "runtime/device/saved_launch.hpp"
 
 #include <cstring>
+#include <set>
 
+#include "core/stored_pointers.hpp"
 #include "emulator/emulator.hpp"
 #include "runtime/device/footprint.hpp"
 
 namespace wg::runtime {
 namespace {
+
+/// Notes the allocations that a launch loads pointers from.
+class PointerLoads final : public Observer {
+ public:
+  unsigned wants() const override { return Accesses | PrivateAccesses; }
+  void on_access(const Access& access) override {
+    const Allocation* allocation = access.region->allocation;
+    if (allocation == nullptr || access.kind != AccessKind::Load ||
+        access.bytes < sizeof(std::uint64_t) ||
+        !(access.instruction->has("u64") || access.instruction->has("b64"))) {
+      return;
+    }
+    for (int lane = 0; lane < warp_size && !holders.contains(allocation->address); ++lane) {
+      for (std::uint64_t at = 0, word = 0; at < access.bytes; at += sizeof word) {
+        std::memcpy(&word, access.memory + access.offsets[lane] + at, sizeof word);
+        if (emu::Address::of(word).has_slot()) holders.insert(allocation->address);
+      }
+    }
+  }
+
+  std::set<std::uint64_t> holders;  ///< their addresses
+};
 
 void give_type(Buffer& buffer, const Parameter& parameter) {
   const std::int64_t bytes = buffer.bytes();
@@ -30,7 +54,9 @@ Plan save_launch(const Plan& plan, const DeviceMemory& memory, const std::stop_t
   // Only running it shows which allocations it reaches through stored pointers.
   DeviceMemory scratch = memory.scratch_copy();
   FootprintRecorder recorder;
-  run_launch(PreparedLaunch(plan, 0, scratch), std::array<Observer*, 1>{&recorder}, {stop});
+  PointerLoads pointers;
+  ObserverList observers({&recorder, &pointers});
+  run_launch(PreparedLaunch(plan, 0, scratch), std::array<Observer*, 1>{&observers}, {stop});
 
   Plan saved = plan;
   Launch& launch = saved.launches[0];
@@ -54,7 +80,12 @@ Plan save_launch(const Plan& plan, const DeviceMemory& memory, const std::stop_t
     give_type(saved.buffers[argument.buffer], parameters[i]);
   }
 
-  for (Buffer& buffer : saved.buffers) buffer.is_written = false;
+  for (Buffer& buffer : saved.buffers) {
+    buffer.is_written = false;
+    // Only by its type does a GPU's runner know to change the pointers in it.
+    if (pointers.holders.contains(buffer.address) && !may_hold_pointers(buffer.element))
+      give_type(buffer, {.type = {"pointer", Scalar::U64}});
+  }
   for (const Touch& touch : recorder.footprint()) {
     const int index = buffer_of(*touch.allocation);
     if (touch.kind == AccessKind::Load || index < 0) continue;

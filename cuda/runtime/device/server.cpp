@@ -132,7 +132,10 @@ void Server::handle_call() {
   }
 
   const CallTable::Entry* entry = table_.find(site.call);
+  device_.history.start_call(device_.streams.host().time_ms);
   const std::int32_t result = result_of(entry, arguments);
+  device_.history.end_call(site, device_.call.kernel, device_.streams.host().time_ms,
+                           result == cudaSuccess ? nullptr : error_name(result));
   ProgramRun& run = device_.run;
   if (entry != nullptr && entry->kind == CallKind::Listed &&
       run.call_count++ < std::int64_t{max_recorded_calls}) {

@@ -11,14 +11,18 @@ std::size_t start_of_line(std::string_view text, int line) {
   return at;
 }
 
-/// The first argument of the call that `text` starts with, without its spaces.
-std::string first_argument(std::string_view text) {
+/// The nth argument of the call that `text` starts with, from 0, without its spaces.
+std::string nth_argument(std::string_view text, int nth) {
   std::string argument;
   int depth = 0;
   for (const char letter : text.substr(std::min(text.find('('), text.size() - 1) + 1)) {
     depth += letter == '(' || letter == '[' ? 1 : letter == ')' || letter == ']' ? -1 : 0;
-    if (depth < 0 || (depth == 0 && letter == ',') || letter == ';') break;
-    if (std::isspace(static_cast<unsigned char>(letter)) == 0) argument += letter;
+    if (depth < 0 || letter == ';') break;
+    if (depth == 0 && letter == ',') {
+      --nth;
+    } else if (nth == 0 && std::isspace(static_cast<unsigned char>(letter)) == 0) {
+      argument += letter;
+    }
   }
   return argument;
 }
@@ -34,10 +38,10 @@ std::string without_casts(const std::string& argument) {
   return name;
 }
 
-}  // namespace
+constexpr std::size_t longest_variable_name = 60;
 
-std::string variable_allocated_at(const CallSite& site, std::string_view text) {
-  constexpr std::size_t longest_name = 60;
+/// Empty where the line of `site` does not show the call.
+std::string argument_at(const CallSite& site, std::string_view text, int nth) {
   if (site.line == 0) return "";
   text.remove_prefix(start_of_line(text, site.line));
   const std::string_view line = text.substr(0, text.find('\n'));
@@ -50,9 +54,26 @@ std::string variable_allocated_at(const CallSite& site, std::string_view text) {
   }
   if (calls.empty()) return "";
   // An unrolled loop repeats the line's calls.
-  const std::string name =
-      without_casts(first_argument(text.substr(calls[site.nth_on_line % calls.size()])));
-  return name.size() <= longest_name ? name : "";
+  return nth_argument(text.substr(calls[site.nth_on_line % calls.size()]), nth);
+}
+
+}  // namespace
+
+std::string variable_allocated_at(const CallSite& site, std::string_view text) {
+  const std::string name = without_casts(argument_at(site, text, 0));
+  return name.size() <= longest_variable_name ? name : "";
+}
+
+std::string array_passed_at(const CallSite& site, std::string_view text, int argument) {
+  std::string name = argument_at(site, text, argument);
+  for (const char* end_of_cast : {"*)", "*>("}) {
+    const std::size_t at = name.find(end_of_cast);
+    if (at != std::string::npos) name.erase(0, at + std::string_view(end_of_cast).size());
+  }
+  name.erase(0, name.find_first_not_of("&(*"));
+  name.resize(std::min({name.size(), name.find_first_of("+[()"), name.find(".data("),
+                        name.find("->data("), name.find(".get(")}));
+  return name.size() <= longest_variable_name ? name : "";
 }
 
 }  // namespace wg::runtime
