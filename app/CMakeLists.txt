@@ -1,19 +1,21 @@
 set(assets ${PROJECT_SOURCE_DIR}/assets)
 
 include(image/image.cmake)
-warpglass_library(scene wg_image wg_filters nlohmann_json::nlohmann_json)
+warpglass_library(scene wg_image wg_filters wg_toolchain nlohmann_json::nlohmann_json)
 warpglass_library(files wg_scene)
 warpglass_library(engine wg_scene wg_gpu wg_observers Threads::Threads)
 warpglass_library(trace wg_engine)
 warpglass_library(course wg_trace wg_files wg_runtime)
 file(GLOB lessons CONFIGURE_DEPENDS ${assets}/lessons/*.json)
 warpglass_embed(wg_course lesson_files "" ${lessons})
+file(GLOB programs CONFIGURE_DEPENDS ${assets}/lessons/programs/*.cu)
+warpglass_embed(wg_course lesson_programs "" ${programs})
 file(GLOB exercises CONFIGURE_DEPENDS ${assets}/exercises/*.cu)
 warpglass_embed(wg_course exercise_files "" ${exercises})
 warpglass_library(measure wg_course)
 warpglass_embed(wg_measure recording_files "" ${assets}/recorded.json)
 
-warpglass_library(session wg_measure)
+warpglass_library(session wg_measure wg_runtime)
 
 warpglass_library(display wg_session glad imgui)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
@@ -29,7 +31,7 @@ warpglass_library(ui/shell wg_ui_canvas)
 
 warpglass_library(window wg_ui_shell wg_display)
 target_compile_definitions(wg_window PUBLIC WG_VERSION="${PROJECT_VERSION}")
-warpglass_library(cli wg_window wg_runtime wg_toolchain CLI11::CLI11)
+warpglass_library(cli wg_window CLI11::CLI11)
 
 foreach(name scene files engine measure course session display ui_widgets ui_editor ui_state
              ui_panels ui_canvas ui_shell window cli)

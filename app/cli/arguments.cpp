@@ -57,8 +57,9 @@ std::string variants_text() {
 }
 
 bool takes_program(Command command) {
-  return command == Command::Run || command == Command::Check || command == Command::Render ||
-         command == Command::Trace || command == Command::Bench || command == Command::Estimate;
+  return command == Command::Window || command == Command::Run || command == Command::Check ||
+         command == Command::Render || command == Command::Trace || command == Command::Bench ||
+         command == Command::Estimate;
 }
 
 constexpr const char* program_footer =
@@ -130,6 +131,7 @@ class Parser {
       if (arguments_.command == Command::Check) take_grading_files(flags_, arguments_);
       if (takes_program(arguments_.command)) take_program_files(flags_, arguments_);
       apply_scene_flags(flags_, arguments_);
+      if (takes_program(arguments_.command)) join_program_and_scene(flags_, arguments_);
       if (arguments_.command == Command::Window) take_window_expectation(arguments_);
     } catch (const CLI::Success& request) {
       app_.exit(request);
@@ -165,8 +167,9 @@ class Parser {
   CLI::Option* add_spec(const ParamSpec& spec) {
     constexpr std::array<const char*, std::variant_size_v<Value>> types{"on|off", "N",   "NUMBER",
                                                                         "NAME",   "WxH", "WxH"};
-    const std::string allowed =
-        spec.name == "variant" ? variants_text() : "\n" + allowed_text(spec);
+    const std::string allowed = spec.name == "variant"            ? variants_text()
+                                : spec.name == "step-breakpoints" ? "\nsuch as 12,15"
+                                                                  : "\n" + allowed_text(spec);
     return add_text(spec.name, spec.help + ":" + allowed,
                     spec.name == "pixel" ? "X,Y" : types.at(spec.initial.index()));
   }
@@ -249,7 +252,9 @@ class Parser {
                   "Run a program even where this system cannot confine it");
     if (arguments_.command == Command::Check)
       return add_timeout("Seconds for a program, or for each case or kernel");
-    add_timeout("Seconds for a program to reach its --launch");
+    add_timeout(arguments_.command == Command::Window
+                    ? "Seconds after which a program is stopped"
+                    : "Seconds for a program to reach its --launch");
     add_own({"launch", "", "Run the program, and take its Nth launch in place of a guessed one", 1,
              1, 1e9},
             [&program](const Value& value) { program.launch = std::get<int>(value); });

@@ -42,6 +42,11 @@ RunRequest run_request_of(const Arguments& arguments, bool confined) {
   if (request.is_in_foreground) return request;
   if (!program.has_timeout) request.host_timeout = default_host_timeout;
   request.reads_our_input = is_input_redirected();
+  if (const Setup& setup = arguments.scene.setup; setup.has_program()) {
+    request.folder = std::filesystem::absolute(setup.kernel.path).parent_path();
+    request.input = setup.program.input;
+    request.reads_our_input = request.reads_our_input && setup.program.input.empty();
+  }
   if (confined) {
     const std::string& first = program.sources.empty() ? program.executable : program.sources[0];
     request.confined_to = std::filesystem::absolute(first).parent_path();
@@ -65,17 +70,21 @@ ProgramRun build_and_run(const Arguments& arguments) {
   const ProgramArguments& program = arguments.program;
   const bool confined = is_confined(arguments);
   RunRequest request = run_request_of(arguments, confined);
+  const std::optional<std::string>& own_text = arguments.scene.setup.kernel.text;  // of a scene
   BuiltProgram built;
   if (!program.sources.empty()) {
     built = build_program({.sources = {program.sources.begin(), program.sources.end()},
                            .flags = program.flags,
                            .arch = request.card.arch(),
-                           .confined = confined});
+                           .confined = confined,
+                           .main_text = own_text});
     if (built.executable.empty()) return {.faults = built.faults, .advice = built.warnings};
     request.executable = built.executable;
     for (const std::string& path : program.sources) {
       try {
-        request.sources.push_back(read_source_file(path));
+        request.sources.push_back(own_text && path == program.sources[0]
+                                      ? SourceFile{path, *own_text}
+                                      : read_source_file(path));
       } catch (const KernelError&) {
         continue;  // it compiled, and its text would only give messages the names of variables
       }

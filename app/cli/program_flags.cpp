@@ -7,6 +7,9 @@
 #include "compile/toolchain/toolchain.hpp"
 #include "core/text.hpp"
 #include "planning/expected_name.hpp"
+#include "scene/command_text.hpp"
+#include "scene/fields.hpp"
+#include "scene/program_choice.hpp"
 
 namespace wg {
 namespace {
@@ -27,11 +30,6 @@ constexpr std::array plain_nvcc_flags{"-g",
                                       "--expt-extended-lambda",
                                       "--expt-relaxed-constexpr"};
 
-bool is_source_path(const std::string& path) {
-  constexpr std::array endings{".cu", ".cpp", ".cc", ".cxx", ".c"};
-  return std::ranges::count(endings, lower_case(std::filesystem::path(path).extension())) > 0;
-}
-
 bool is_executable_file(const std::string& path) {
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(path, error);
@@ -40,34 +38,38 @@ bool is_executable_file(const std::string& path) {
              std::filesystem::perms::none;
 }
 
-bool has_launch_lines(const std::string& text) {
-  return std::ranges::any_of(lines_of(text), [](std::string_view line) {
-    const std::string key = key_and_value(line).first;
-    return !key.empty() && key != "title" && key != "goal" && key != "hint" && key != "idea";
-  });
+/// The window also takes these with a program: how it is shown, and where its launch is timed.
+bool suits_program_window(const std::string& flag) {
+  const auto is_it = [&](const Field<View>& field) { return field.spec.name == flag; };
+  return flag == "engine" || flag == "route" || std::ranges::any_of(view_fields(), is_it);
 }
 
-/// Why `check` takes the command for one about a kernel file; empty where it is about a program.
+/// Why `check` or the window takes the command for one about a kernel file; empty where it is about
+/// a program.
 std::string why_kernel_file(const SceneFlags& flags, const Arguments& arguments) {
   if (flags.files.size() != 1) return "another file was given too";
-  if (!arguments.expect.empty() && !names_a_data_file(arguments.expect))
+  const bool is_check = arguments.command == Command::Check;
+  if (!arguments.expect.empty() && !(is_check && names_a_data_file(arguments.expect)))
     return "--expect was given";
+  if (!arguments.exercise.empty()) return "--exercise was given";
   if (!flags.lines.empty()) return "--set was given";
   for (const auto& [name, value] : flags.values) {
-    if (name != "card") return "--" + name + " was given";
+    if (name != "card" && !(arguments.command == Command::Window && suits_program_window(name)))
+      return "--" + name + " was given";
   }
   if (!arguments.program.sources.empty()) return "";  // `main` may be in one of those
-  const std::string text = read_source_file(flags.files[0]).text;
-  if (!defines_main(text)) return "it has no main()";
-  return has_launch_lines(text) ? "its //@ lines describe a launch" : "";
+  return why_no_program(read_source_file(flags.files[0]).text);
 }
 
 bool is_about_program(const SceneFlags& flags, Arguments& arguments) {
   if (arguments.command == Command::Run || arguments.program.launch > 0) return true;
-  if (arguments.command != Command::Check || !arguments.submissions.empty()) return false;
+  const bool may_be = arguments.command == Command::Check || arguments.command == Command::Window;
+  if (!may_be || !arguments.submissions.empty()) return false;
   if (is_program_exercise(arguments.expect)) return false;
   if (flags.files.size() == 1 && !is_source_path(flags.files[0])) {
-    return is_emulated_executable(flags.files[0]) || is_executable_file(flags.files[0]);
+    // The window also opens pictures, which may have any name and any permissions.
+    return is_emulated_executable(flags.files[0]) ||
+           (arguments.command == Command::Check && is_executable_file(flags.files[0]));
   }
   if (std::ranges::none_of(flags.files, is_source_path)) return false;
   try {
@@ -103,6 +105,12 @@ void take_program_words(std::vector<std::string>& words, ProgramArguments& progr
 
 void take_program_files(SceneFlags& flags, Arguments& arguments) {
   ProgramArguments& program = arguments.program;
+  // A scene names its own program.
+  if (arguments.command != Command::Run &&
+      (flags.values.contains("lesson") || std::ranges::any_of(flags.files, is_document_path)) &&
+      program.flags.empty() && program.sources.empty() && program.arguments.empty()) {
+    return;
+  }
   if (!is_about_program(flags, arguments)) {
     const std::string given = !program.flags.empty()       ? program.flags[0]
                               : !program.sources.empty()   ? "--with"
@@ -112,7 +120,7 @@ void take_program_files(SceneFlags& flags, Arguments& arguments) {
     const std::string& why = arguments.why_kernel_file;
     throw UsageError(given + " is for a whole program" +
                      (!why.empty() ? ", but the file is taken for a kernel file because " + why
-                      : arguments.command == Command::Check
+                      : arguments.command == Command::Check || arguments.command == Command::Window
                           ? "; give one file that has main()"
                           : "; choose one of its launches with --launch N"));
   }
@@ -134,6 +142,46 @@ void take_program_files(SceneFlags& flags, Arguments& arguments) {
                     ? " was not built for the emulator; build it with `warpglass exec make`, or "
                       "give its sources"
                     : " is no .cu, .cpp or .c file; the program's own arguments go after --"));
+  }
+}
+
+void join_program_and_scene(const SceneFlags& flags, Arguments& arguments) {
+  namespace fs = std::filesystem;
+  ProgramArguments& given = arguments.program;
+  Setup& setup = arguments.scene.setup;
+  if (!given.is_given() && !setup.has_program()) {
+    if (given.launch > 0)
+      throw UsageError("--launch is for a whole program, and this scene has none");
+    return;
+  }
+  if (arguments.command == Command::Window) {
+    if (given.is_given()) {
+      choose_kernel(setup, given.sources.empty() ? given.executable : given.sources[0]);
+      setup.program = {.is_on = true, .flags = given.flags};
+      View& view = arguments.scene.view;
+      if (!flags.values.contains("layout") && !flags.values.contains("panel"))
+        view.layout = WindowLayout::Program;
+      if (!given.sources.empty())
+        setup.program.with = {given.sources.begin() + 1, given.sources.end()};
+    }
+    // In the window, a program's arguments name files from its own folder.
+    std::error_code error;
+    const bool is_here = fs::equivalent(fs::absolute(setup.kernel.path).parent_path(), ".", error);
+    for (const std::string& word : given.arguments) {
+      const bool is_moved = !is_here && fs::is_regular_file(word, error);
+      setup.program.arguments += (setup.program.arguments.empty() ? "" : " ") +
+                                 shell_quoted(is_moved ? fs::absolute(word).string() : word);
+    }
+    if (given.has_timeout) setup.program.timeout_s = arguments.timeout_s;
+    if (given.launch > 0) setup.program.launch = std::exchange(given.launch, 0);
+  } else if (!given.is_given()) {
+    const bool is_built = !setup.kernel.text && is_emulated_executable(setup.kernel.path);
+    (is_built ? given.executable : given.sources.emplace_back()) = setup.kernel.path;
+    given.sources.insert(given.sources.end(), setup.program.with.begin(), setup.program.with.end());
+    given.flags = setup.program.flags;
+    given.arguments = shell_words(setup.program.arguments);
+    if (arguments.command != Command::Check && given.launch == 0)
+      given.launch = std::max(setup.program.launch, 1);
   }
 }
 

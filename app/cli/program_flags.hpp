@@ -12,4 +12,8 @@ void take_program_words(std::vector<std::string>& words, ProgramArguments& progr
 /// files from `flags` into `Arguments::program`. Throws `UsageError`.
 void take_program_files(SceneFlags& flags, Arguments& arguments);
 
+/// Call once the scene has been read. The window gets its program from the scene, and the other
+/// commands from `Arguments::program`, so this moves it to where it is needed.
+void join_program_and_scene(const SceneFlags& flags, Arguments& arguments);
+
 }  // namespace wg

@@ -78,6 +78,7 @@ void open_kernels(const SceneFlags& flags, const std::vector<std::string>& paths
     throw UsageError(std::string(name != given.end() ? "--kernel" : "--set") + " needs a .cu file");
   }
   for (const std::string& line : flags.lines) set_override(setup, line);
+  if (name != given.end() || !flags.lines.empty()) setup.program.is_on = false;
   if (name != given.end()) set_override(setup, "kernel: " + name->second);
 }
 
@@ -148,7 +149,8 @@ void apply_scene_flags(const SceneFlags& flags, Arguments& arguments) {
     scene.view.panel = Panel::Source;
   }
   warn_of_idle_flags(flags, arguments);
-  if (arguments.command == Command::Window && flags.files.empty() && flags.values.empty()) {
+  if (arguments.command == Command::Window && flags.files.empty() && flags.values.empty() &&
+      !arguments.program.is_given()) {
     scene = opening_scene();
     arguments.is_bare = true;
   }

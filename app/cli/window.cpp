@@ -32,6 +32,7 @@ WindowOptions window_options(const Arguments& arguments) {
                         .screenshot = arguments.output,
                         .warn = warn,
                         .export_handout = export_handout};
+  options.trusts_program = arguments.program.is_trusted;
   if (arguments.lesson) options.lecture = {*arguments.lesson, arguments.step};
   if (!arguments.exercise.empty()) options.exercise = exercise_named(arguments.exercise);
   if (arguments.only != Only::Window)

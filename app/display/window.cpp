@@ -52,7 +52,8 @@ std::string key_name(int key, int scancode, int mods) {
       {GLFW_KEY_KP_ENTER, "Enter"}, {GLFW_KEY_SPACE, "Space"},
       {GLFW_KEY_F1, "F1"},          {GLFW_KEY_F2, "F2"},
       {GLFW_KEY_F3, "F3"},          {GLFW_KEY_F4, "F4"},
-      {GLFW_KEY_F5, "F5"},          {GLFW_KEY_F12, "F12"},
+      {GLFW_KEY_F5, "F5"},          {GLFW_KEY_F6, "F6"},
+      {GLFW_KEY_F9, "F9"},          {GLFW_KEY_F12, "F12"},
       {GLFW_KEY_HOME, "Home"},      {GLFW_KEY_END, "End"},
       {GLFW_KEY_TAB, "Tab"},        {GLFW_KEY_BACKSPACE, "Backspace"},
       {GLFW_KEY_DELETE, "Delete"},  {GLFW_KEY_INSERT, "Insert"}};

@@ -12,6 +12,7 @@
 #include "scene/fields.hpp"
 #include "scene/json_parse.hpp"
 #include "scene/paths.hpp"
+#include "scene/program_choice.hpp"
 #include "scene/values.hpp"
 
 namespace wg {
@@ -49,6 +50,39 @@ class Object {
     auto text = value->get<std::string>();
     if (text.find('\0') != std::string::npos) throw OptionError(place_of(key), "holds a NUL");
     return text;
+  }
+
+  /// A list of texts, or one alone.
+  std::vector<std::string> texts(const char* key) {
+    const Json* value = find(key);
+    if (value == nullptr || !value->is_array())
+      return value ? std::vector{text(key)} : std::vector<std::string>();
+    std::vector<std::string> all;
+    for (const Json& item : *value) {
+      if (!item.is_string() || item.get<std::string>().find('\0') != std::string::npos)
+        throw OptionError(place_of(key), "expected a list of texts in quotes");
+      all.push_back(item.get<std::string>());
+    }
+    return all;
+  }
+
+  /// One text, or a list of its lines.
+  std::string lines(const char* key) {
+    const Json* value = find(key);
+    if (value == nullptr || !value->is_array()) return text(key);
+    std::string joined;
+    for (const std::string& line : texts(key)) joined += line + "\n";
+    return joined;
+  }
+
+  /// `spec` names the key, and must outlive this object.
+  std::optional<Value> value(const ParamSpec& spec) {
+    const Json* given = find(spec.name);
+    try {
+      return given ? std::optional(parse_value(spec, as_text(*given))) : std::nullopt;
+    } catch (const OptionError& error) {
+      throw DocumentError(place_of(error.what()));
+    }
   }
 
   template <class Owner>
@@ -187,9 +221,58 @@ class Reader {
     }
   }
 
-  Setup read_setup(Object& object) const {
+  MemoryFormat read_format(Object object) {
+    static const ParamSpec type{
+        .name = "type", .initial = std::string(), .choices = names_of(element_types())};
+    static const ParamSpec width{"width", "", "", 0, 0, INT32_MAX};
+    static const ParamSpec drawing{
+        .name = "drawing",
+        .initial = std::string(),
+        .choices = {memory_drawing_names.begin(), memory_drawing_names.end()}};
+    MemoryFormat format;
+    if (const auto value = object.value(type)) format.type = std::get<std::string>(*value);
+    if (const auto value = object.value(width)) format.width = std::get<int>(*value);
+    if (const auto value = object.value(drawing))
+      format.drawing = static_cast<MemoryDrawing>(index_in(drawing.choices, *value));
+    object.warn_of_unknown_keys(document_.warnings);
+    return format;
+  }
+
+  void read_program(Object object, Setup& setup) {
+    static const ParamSpec launch{"launch", "", "", 0, 0, 1e9};
+    static const ParamSpec timeout{"timeout", "", "", 1, 1, 86400};
+    const std::string path = object.text("file");
+    if (object.find("text") != nullptr) setup.kernel.text = object.lines("text");
+    if (path.empty() && !setup.kernel.text)
+      throw OptionError(object.place_of("file"), "is missing");
+    setup.kernel.path = path_in(folder_, path.empty() ? "program.cu" : path);
+    ProgramChoice& program = setup.program = {.is_on = true,
+                                              .with = object.texts("with"),
+                                              .flags = object.texts("flags"),
+                                              .arguments = object.text("arguments"),
+                                              .input = object.lines("input"),
+                                              .allocation = object.text("allocation")};
+    for (std::string& source : program.with) source = path_in(folder_, source);
+    if (const auto value = object.value(launch)) program.launch = std::get<int>(*value);
+    if (const auto value = object.value(timeout)) program.timeout_s = std::get<int>(*value);
+    if (const Json* formats = object.find("formats")) {
+      const Object all(*formats, object.place_of("formats"));
+      for (const auto& item : formats->items())
+        program.formats[item.key()] = read_format({item.value(), all.place_of(item.key())});
+    }
+    object.warn_of_unknown_keys(document_.warnings);
+  }
+
+  Setup read_setup(Object& object) {
     Setup setup;
     read_kernel(object, setup);
+    if (const Json* program = object.find("program")) {
+      if (setup.has_kernel())
+        throw OptionError(object.place_of("program"), "cannot stand beside a kernel-file");
+      // The file's name alone is enough.
+      const Json whole = program->is_string() ? Json{{"file", *program}} : *program;
+      read_program({whole, object.place_of("program")}, setup);
+    }
     object.read_fields(setup_fields(), setup);
     const std::string image = object.text("image");
     if (!image.empty()) setup.source.image = path_in(folder_, image);
@@ -208,6 +291,8 @@ class Reader {
 
   Scene read_scene(Object& object) {
     Scene scene{.setup = read_setup(object), .card = read_card(object)};
+    if (scene.setup.has_program() && object.find("canvas") == nullptr)
+      scene.view.layout = WindowLayout::Program;
     if (const Json* json = object.find("canvas")) {
       Object canvas(*json, object.place_of("canvas"));
       canvas.read_fields(view_fields(), scene.view);

@@ -51,9 +51,32 @@ bool has_own_text(const KernelChoice& kernel) {
   }
 }
 
+void write_program(const Setup& setup, const std::string& path, OrderedJson& json) {
+  const ProgramChoice& program = setup.program;
+  json["file"] = seen_from(path, setup.kernel.path);
+  if (has_own_text(setup.kernel)) json["text"] = *setup.kernel.text;
+  for (const std::string& source : program.with) json["with"].push_back(seen_from(path, source));
+  if (!program.flags.empty()) json["flags"] = program.flags;
+  if (!program.arguments.empty()) json["arguments"] = program.arguments;
+  if (!program.input.empty()) json["input"] = program.input;
+  if (program.timeout_s != 0) json["timeout"] = program.timeout_s;
+  if (program.launch != 0) json["launch"] = program.launch;
+  if (!program.allocation.empty()) json["allocation"] = program.allocation;
+  for (const auto& [name, format] : program.formats) {
+    if (format == MemoryFormat{}) continue;
+    OrderedJson& entry = json["formats"][name];
+    if (!format.type.empty()) entry["type"] = format.type;
+    if (format.width) entry["width"] = *format.width;
+    if (format.drawing != MemoryDrawing::Auto)
+      entry["drawing"] = memory_drawing_names.at(static_cast<std::size_t>(format.drawing));
+  }
+}
+
 void write_setup(const Setup& setup, const std::string& path, OrderedJson& json) {
   if (!setup.source.image.empty()) json["image"] = seen_from(path, setup.source.image);
-  if (setup.has_kernel()) {
+  if (setup.has_program()) {
+    write_program(setup, path, json["program"]);
+  } else if (setup.has_kernel()) {
     json["kernel-file"] = seen_from(path, setup.kernel.path);
     if (has_own_text(setup.kernel)) json["kernel-text"] = *setup.kernel.text;
     if (!setup.kernel.overrides.empty()) json["set"] = setup.kernel.overrides;
@@ -66,6 +89,8 @@ void write_scene(const Scene& scene, const std::string& path, OrderedJson& json)
   if (!scene.card.empty()) {
     json["card"] = is_card_path(scene.card) ? seen_from(path, scene.card) : scene.card;
   }
+  // With no `canvas`, a program would open in its own layout.
+  if (scene.setup.has_program()) json["canvas"] = OrderedJson::object();
   if (scene.view != View{}) write_fields(view_fields(), scene.view, json["canvas"]);
   if (scene.a) write_setup(*scene.a, path, json["a"]);
 }

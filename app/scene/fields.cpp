@@ -1,5 +1,7 @@
 #include "scene/fields.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <climits>
 
@@ -87,6 +89,17 @@ Field<Setup> param(const ParamSpec& spec) {
       [name = spec.name](Setup& setup, const Value& value) { setup.params.values[name] = value; }};
 }
 
+/// "12,15".
+std::vector<int> line_numbers_in(const std::string& text) {
+  const ParamSpec spec{"step-breakpoints", "", "", 1, 1, 1e7};
+  std::vector<int> lines;
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+    end = std::min(text.find(',', at), text.size());
+    lines.push_back(std::get<int>(parse_value(spec, text.substr(at, end - at))));
+  }
+  return lines;
+}
+
 void set_size(Setup& setup, const Value& value) {
   const auto size = std::get<Extent>(value);
   if (size.area() > ImageLimits{}.max_pixels) {
@@ -164,13 +177,13 @@ const std::vector<Field<View>>& view_fields() {
       point(&View::pixel, "pixel", "The pixel to inspect", far),
       enumerated(&View::panel, "panel", "The panel in front",
                  {"none", "inspect", "source", "occupancy", "scheduler", "timeline", "sweep",
-                  "race", "compare", "mistakes", "step", "limits"}),
+                  "race", "compare", "mistakes", "step", "limits", "output", "calls", "memory"}),
       enumerated(&View::timing, "timing", "How much the timing overlay shows",
                  {"full", "brief", "off"}),
       enumerated(&View::panel_size, "panel-size", "How much of the window the panel takes",
                  {"normal", "wide", "full"}),
       enumerated(&View::layout, "layout", "Which panels are open together",
-                 {"explore", "debug", "tune"}),
+                 {"explore", "debug", "tune", "program"}),
       plain(&View::array, "array", "Show the picture as it lies in memory"),
       enumerated(&View::page, "page", "What the Source panel shows", {"kernel", "host", "ptx"}),
       point(&View::lines, "lines", "The first and the last line to mark there", far),
@@ -193,6 +206,14 @@ const std::vector<Field<View>>& view_fields() {
       plain(&View::step_together, "step-together", "Move all warps a line at a time"),
       plain(&View::step_optimised, "step-optimised", "Step the optimised build"),
       plain(&View::step_banks, "step-banks", "Lay shared memory out by its banks"),
+      {choice("step-breakpoints", "The lines to stop at", {}),
+       [](const View& view) {
+         const std::vector<int>& lines = view.step_breakpoints;
+         return lines.empty() ? Given() : Given(fmt::format("{}", fmt::join(lines, ",")));
+       },
+       [](View& view, const Value& value) {
+         view.step_breakpoints = line_numbers_in(std::get<std::string>(value));
+       }},
       plain(&View::step_clicks, "step-clicks", "The most presses it takes from a lesson", 0, 1000)};
   return fields;
 }
@@ -221,6 +242,7 @@ void set_from_text(const Field<Setup>& field, Setup& setup, const std::string& t
 }
 
 void set_from_text(const Field<View>& field, View& view, const std::string& text) {
+  if (field.spec.name == "step-breakpoints") return field.set(view, text);
   // Files keep the older names of these two panels.
   const std::string panel = field.spec.name == "panel" ? lower_case(text) : "";
   field.set(view, parse_value(field.spec, panel == "variants" ? "race"
@@ -254,6 +276,7 @@ void choose_filter(Setup& setup, const std::string& name) {
 void choose_kernel(Setup& setup, const std::string& path) {
   if (setup.kernel.path == path) return;
   setup.kernel = {path};
+  setup.program = {};
   setup.block.reset();
   setup.mistake.clear();
 }

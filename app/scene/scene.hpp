@@ -28,11 +28,14 @@ enum class Panel {
   Compare,
   Mistakes,
   Step,
-  Limits
+  Limits,
+  Output,
+  Calls,
+  Memory
 };
 enum class Timing { Full, Brief, Off };
 enum class PanelSize { Normal, Wide, Full };
-enum class WindowLayout { Explore, Debug, Tune };
+enum class WindowLayout { Explore, Debug, Tune, Program };
 enum class SourcePage { Kernel, Host, Ptx };
 
 inline constexpr std::array pattern_names{"gradient", "showcase", "noise"};
@@ -54,6 +57,34 @@ struct KernelChoice {
   bool operator==(const KernelChoice&) const = default;
 };
 
+enum class MemoryDrawing { Auto, Picture, HeatMap, Plot };
+
+inline constexpr std::array memory_drawing_names{"auto", "picture", "heat-map", "plot"};
+
+/// The user's corrections to how an allocation is shown.
+struct MemoryFormat {
+  std::string type;          ///< one of `element_types()`; empty for the kernel's
+  std::optional<int> width;  ///< in elements; 0 for no rows
+  MemoryDrawing drawing = MemoryDrawing::Auto;
+
+  bool operator==(const MemoryFormat&) const = default;
+};
+
+/// How a user's file is run as a whole program. The file itself is the `KernelChoice`.
+struct ProgramChoice {
+  bool is_on = false;              ///< or else only one kernel of the file runs, on a picture
+  std::vector<std::string> with;   ///< its other sources
+  std::vector<std::string> flags;  ///< nvcc's
+  std::string arguments;           ///< as a shell takes them
+  std::string input;
+  int timeout_s = 0;  ///< 0 for the usual
+  int launch = 0;     ///< from 1; 0 for the first with a fault, or else the longest kernel's first
+  std::string allocation;                       ///< that is shown; empty for the launch's result
+  std::map<std::string, MemoryFormat> formats;  ///< by allocation
+
+  bool operator==(const ProgramChoice&) const = default;
+};
+
 /// What is computed, and how. Anything left unset takes a default when the job is made.
 struct Setup {
   std::string filter = "log";
@@ -65,8 +96,10 @@ struct Setup {
   PictureSource source;
   EngineChoice engine = EngineChoice::Auto;
   Route route = Route::Auto;
+  ProgramChoice program;
 
   bool has_kernel() const { return !kernel.path.empty(); }
+  bool has_program() const { return has_kernel() && program.is_on; }
   bool operator==(const Setup&) const = default;
 };
 
@@ -104,7 +137,8 @@ struct View {
   bool step_together = false;
   bool step_optimised = false;
   bool step_banks = false;
-  int step_clicks = 20;  ///< how many of a clicker's presses it may take from a lesson
+  std::vector<int> step_breakpoints;  ///< lines of the main file
+  int step_clicks = 20;               ///< how many of a clicker's presses it may take from a lesson
 
   bool operator==(const View&) const = default;
 };

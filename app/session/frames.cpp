@@ -32,6 +32,10 @@ void Frames::update(const JobPtr& result, const JobPtr& before) {
   }
 }
 
+void Frames::clear_result() {
+  if (std::exchange(at(Layer::Result).shown, std::nullopt)) screen_.clear(Layer::Result);
+}
+
 const Frame* Frames::held_back() const {
   for (const LayerState& state : layers_) {
     if (state.held_back) return &*state.held_back;

@@ -45,6 +45,8 @@ class Frames {
   /// A null result keeps what is shown; a null `before` clears that layer.
   void update(const JobPtr& result, const JobPtr& before);
 
+  /// Takes the result off the screen.
+  void clear_result();
   const std::optional<Shown>& shown(Layer layer) const { return at(layer).shown; }
   /// The wanted frame that did not come out, and is not tried again unasked.
   const Frame* held_back() const;

@@ -5,6 +5,7 @@
 #include "measure/sm_map.hpp"
 #include "measure/stopwatch.hpp"
 #include "session/frames.hpp"
+#include "session/program_slot.hpp"
 #include "trace/inspection.hpp"
 #include "trace/overlay_map.hpp"
 #include "trace/stepping.hpp"
@@ -18,7 +19,8 @@ struct RequestedResults {
   Point last_visible;
   bool sees_threads = false;  ///< zoomed in far enough to tell warps apart
   std::optional<Point> hovered;
-  std::optional<ThreadPlace> thread;  ///< to inspect, in place of a pixel
+  std::optional<ThreadPlace> thread;      ///< to inspect, in place of a pixel
+  std::optional<std::int64_t> writer_of;  ///< the element whose block is to be stepped
   bool paused = false;
   bool minimised = false;
 
@@ -44,6 +46,7 @@ struct Results {
   KernelFilePtr file;  ///< the scene's, even while it does not compile; null if it cannot be read
   std::shared_ptr<const KernelError> job_error;  ///< why the scene has no job
   std::shared_ptr<const KernelError> job_error_a;
+  ProgramResults program;   ///< empty unless the scene has one. `wanted` is then its chosen launch
   bool is_current = false;  ///< the job on show is the scene's
   std::optional<Shown> shown;
   std::optional<Shown> before;

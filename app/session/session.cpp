@@ -38,6 +38,7 @@ Session::Session(Screen& screen, const ImageLimits& limits, std::function<Opened
       frames_(worker_, screen),
       b_(limits, wake),
       a_(limits, wake),
+      program_(wake),
       block_sweep_(worker_, {.most_samples = 9, .budget_ms = 20}, wake),
       variant_sweep_(worker_, {}, wake),
       comparison_(worker_, paired_rules, wake),
@@ -58,15 +59,25 @@ void Session::update(const Scene& scene, const RequestedResults& requested) {
   if (worker_.machine() == nullptr) return;
   // The end of a pause is also the way to measure again.
   if (std::exchange(was_paused_, requested.paused) && !requested.paused) timed_ = nullptr;
-  update_jobs(scene);
+  const bool has_program = scene.setup.has_program();
+  has_program ? update_program(scene, requested) : update_jobs(scene);
   frames_.update(results_.wanted, before_job(scene));
+  if (const std::optional<Shown>& shown = frames_.shown(Layer::Result); shown && has_program) {
+    const Setup& of_shown = shown->job->setup;
+    if (!results_.wanted || !of_shown.has_program() ||
+        of_shown.kernel.path != scene.setup.kernel.path)
+      forget_shown();
+  }
   bool tracing = update_check(requested);
   tracing = update_estimate(scene, requested) || tracing;
   results_.shown = frames_.shown(Layer::Result);
   results_.before = frames_.shown(Layer::Before);
   results_.held_back = frames_.held_back() ? std::optional(*frames_.held_back()) : std::nullopt;
   results_.busy_ms = frames_.busy_ms();
-  results_.is_current = b_.is_current() && results_.job() == results_.wanted.get();
+  const bool is_made =
+      has_program ? !results_.program.is_busy() : !b_.busy() && (!scene.a || !a_.busy());
+  results_.is_current = (has_program ? is_made && results_.wanted : b_.is_current()) &&
+                        results_.job() == results_.wanted.get();
   if (results_.shown) {
     update_times();
     update_sweeps(requested);
@@ -75,7 +86,7 @@ void Session::update(const Scene& scene, const RequestedResults& requested) {
     tracing = update_traces(scene.view, requested) || tracing;
     tracing = update_stepping(scene.view, requested) || tracing;
   }
-  results_.has_picture = !b_.busy() && (!scene.a || !a_.busy()) && frames_.settled();
+  results_.has_picture = is_made && frames_.settled();
   const bool measuring = (results_.times && !results_.times->complete) || block_sweep_.running() ||
                          variant_sweep_.running() || comparison_.running() ||
                          (sm_probe_ && !results_.sm_map);
@@ -120,7 +131,39 @@ void Session::allow_unchecked() {
   frames_.retry();
 }
 
+void Session::update_program(const Scene& scene, const RequestedResults& requested) {
+  b_.clear();
+  a_.clear();
+  const std::optional<Card>& gpu = worker_.machine()->card();
+  if (!requested.minimised) cards_.update(scene.card.empty() ? requested.card : scene.card, gpu);
+  program_.update(scene.setup, cards_.picked(), gpu);
+  results_.program = program_.results();
+  results_.wanted = results_.program.launch ? results_.program.launch->job : nullptr;
+  results_.wanted_a = nullptr;
+  results_.file = nullptr;
+  results_.job_error = results_.job_error_a = nullptr;
+  results_.load_progress.reset();
+  results_.compiling_ms = 0;
+}
+
+void Session::forget_shown() {
+  frames_.clear_result();
+  stopwatch_ = nullptr;
+  timed_ = nullptr;
+  sm_probe_ = nullptr;
+  probed_ = {};
+  for (SweepSlot* slot : {&block_sweep_, &variant_sweep_, &comparison_}) slot->clear();
+  totals_.want({});
+  idle_.want({});
+  overlay_.want({});
+  inspection_.want({});
+  stepping_.want({});
+  results_ = {.wanted = results_.wanted, .program = results_.program, .card = results_.card};
+}
+
 void Session::update_jobs(const Scene& scene) {
+  program_.clear();
+  results_.program = {};
   const std::optional<Card>& card = worker_.machine()->card();
   b_.update(scene.setup, card);
   results_.load_progress = b_.picture().progress();
@@ -185,6 +228,7 @@ void Session::update_sweeps(const RequestedResults& requested) {
     const bool is_fixed = job && sweep == Sweep::Blocks && job->plan.block_is_fixed;
     // Where a variant fixes its block, the sweep is of another variant.
     if (!job || !wanted || job->origin.kind == Origin::Kind::Mistake ||
+        job->origin.kind == Origin::Kind::SavedLaunch ||
         (is_fixed && job->reference() == nullptr)) {
       return slot.clear();
     }
@@ -233,7 +277,7 @@ bool Session::update_stepping(const View& view, const RequestedResults& requeste
   const JobPtr& job = results_.shown->job;
   const int pass = job->pass_index(view.pass);
   StepRequest request{job, pass, chosen_block(view, job->plan.launches.at(pass).grid),
-                      view.step_optimised};
+                      view.step_optimised, requested.writer_of};
   const bool wanted = requested.wants_steps && launches(job);
   const Inspection* pinned = view.pixel ? results_.inspection.get() : nullptr;
   const bool is_found = pinned != nullptr && pinned->pixel == view.pixel && pinned->pass == pass;
@@ -267,8 +311,10 @@ bool Session::update_estimate(const Scene& scene, const RequestedResults& reques
 
 bool Session::update_check(const RequestedResults& requested) {
   const JobPtr& job = results_.wanted;
-  const bool wanted =
-      job && !requested.minimised && (requested.wants_check || job->reference() == nullptr);
+  // A program's launch was checked when the program ran.
+  const bool wanted = job && job->origin.kind != Origin::Kind::SavedLaunch &&
+                      !requested.minimised &&
+                      (requested.wants_check || job->reference() == nullptr);
   // The picture comes first.
   if (!wanted || frames_.settled() || if_of(job, check_.result())) {
     check_.want(when(wanted, job));

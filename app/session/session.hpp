@@ -35,19 +35,26 @@ class Session {
   const Machine* machine() { return worker_.machine(); }
 
   void reload_picture() { b_.picture().reload(); }
-  void reload_kernel() { b_.reload_kernel(); }
+  void reload_kernel() {
+    b_.reload_kernel();
+    program_.reload();
+  }
   void reload_card() { cards_.reload(); }
   // These three answer a frame that is held back.
   void allow_slow() { frames_.allow_slow(); }
   void allow_unchecked();
   void retry() { frames_.retry(); }
 
+  ProgramSlot& program() { return program_; }
   SweepSlot& block_sweep() { return block_sweep_; }
   SweepSlot& variant_sweep() { return variant_sweep_; }
   SweepSlot& comparison() { return comparison_; }
 
  private:
   void update_jobs(const Scene& scene);
+  void update_program(const Scene& scene, const RequestedResults& requested);
+  /// Takes away the picture of another file, and all that was worked out from it.
+  void forget_shown();
   JobPtr before_job(const Scene& scene);
   void update_times();
   void update_sweeps(const RequestedResults& requested);
@@ -62,6 +69,7 @@ class Session {
   Worker worker_;
   Frames frames_;
   JobSlot b_, a_;
+  ProgramSlot program_;
   JobPtr original_;
   std::shared_ptr<Stopwatch> stopwatch_;
   JobPtr timed_;

@@ -10,6 +10,8 @@ struct StepRequest {
   int pass = 0;
   Index3 block;
   bool optimised = false;
+  /// Where set, a block that writes this element of the result is recorded, in place of `block`.
+  std::optional<std::int64_t> writer_of;
   bool operator==(const StepRequest&) const = default;
 };
 

@@ -40,6 +40,7 @@ class Application {
     bench_.mode.welcoming = options.is_bare && !options.exercise && !bench_.settings.welcomed &&
                             !options.present && options_.screenshot.empty();
     bench_.exercises.wake = Window::wake;
+    if (options.trusts_program) session_.program().trust(options.scene.setup.kernel.path);
     if (options.exercise) {
       start_exercise(bench_, options.exercise);
     } else if (const Scene& scene = options.scene; scene.setup.has_kernel() && !scene.a) {
@@ -182,7 +183,11 @@ class Application {
     facts.largest_difference = canvas_.largest_difference();
     const Job* job = bench_.results().job();
     std::string title = "warpglass";
-    if (job != nullptr && job->setup.has_kernel()) title += " - " + job->family();
+    if (const Setup& setup = bench_.scene.setup; setup.has_program()) {
+      title += " - " + std::filesystem::path(setup.kernel.path).filename().string();
+    } else if (job != nullptr && job->setup.has_kernel()) {
+      title += " - " + job->family();
+    }
     if (job != nullptr && !job->picture->request().image.empty())
       title += " - " + job->picture->name();
     window_.set_title(title);
@@ -267,7 +272,13 @@ class Application {
                                                              : window_.capture());
     bench_.requests.quit = true;
     if (results.job_error) throw KernelError(results.job_error->diagnostics);
-    require_shown(*results.wanted);
+    if (const RanProgramPtr& ran = results.program.latest; ran && !ran->has_started()) {
+      throw std::runtime_error(
+          ran->run.faults.empty()
+              ? "this system cannot confine the program; if you trust it, add --trust"
+              : to_text(ran->run.faults.front()));
+    }
+    if (results.wanted) require_shown(*results.wanted);
     if (results.held_back && !results.held_back->failure.empty())
       throw std::runtime_error(results.held_back->failure);
     if (bench_.files.missing || bench_.files.missing_a) {

@@ -17,6 +17,7 @@ struct WindowOptions {
   std::vector<std::string> warnings;  ///< to show at the start
   bool present = false;
   bool is_bare = false;                 ///< no file or flag has said what to show
+  bool trusts_program = false;          ///< the scene's may run where it cannot be confined
   std::string screenshot;               ///< where set, the window saves itself there and closes
   std::optional<Part> screenshot_part;  ///< unset for the whole window
 

@@ -9,6 +9,8 @@ import pytest
 from PIL import Image
 
 LESSONS = sorted((Path(__file__).resolve().parents[2] / "assets/lessons").glob("*.json"))
+PROGRAM_FAULTS = {"device-pointer.cu": {"device-pointer"}, "errors.cu 2048 4": {"launch"},
+                  "errors.cu 1 0": {"assert"}, "no-wait.cu 4": {"race"}}
 TIME = re.compile(r"\d (µs|ms)\b")
 
 
@@ -19,6 +21,20 @@ def card_text(status, step):
     found = re.search(f"^{pattern}$", status["text"], re.MULTILINE)
     assert found, f"not on screen: {source}"
     return found.group()
+
+
+def check_program_step(status, scene):
+    """Holds the run to the same program's on a GPU, which scripts/record-lessons has recorded."""
+    program = scene["program"]
+    name = " ".join([program["file"], *program.get("arguments", "").split()])
+    on_gpu = json.loads((Path(__file__).parents[1] / "data/programs/lessons.json").read_text())[name]
+    kinds = {kind for kind, _ in status["faults"]}
+    assert kinds == PROGRAM_FAULTS.get(name, set()), name
+    assert status["program"]["exit"] == on_gpu["exit"], name
+    if "race" not in kinds:
+        assert status["program"]["output"] == on_gpu["output"], name
+    if scene["canvas"]["panel"] == "calls":
+        assert ("Overlap saves" in status["text"]) == (name == "pinned.cu 4"), name
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -36,12 +52,15 @@ def test_every_step_shows_its_scene_and_its_figures(start, has_gpu, path):
             Image.fromarray(app.screenshot()).save(f"{folder}/{path.stem}-{number}.png")
         text = card_text(status, step)
         assert not re.search(r"[{…]|needs a GPU|cpu engine|hidden", text), text
-        assert "estimated" not in text, text
-        assert ("recorded" in text) == (not has_gpu and bool(re.search(
-            r"\{(time|verdict|copies|pinned|speed-up|fastest)", json.dumps(step)))), text
         scene = step["scene"]
-        named = scene.get("mistake") or scene.get("variant") or scene["kernel-file"]
-        assert named in status["shown"].split()[:2]
+        if "program" in scene:
+            check_program_step(status, scene)
+        else:
+            assert "estimated" not in text, text
+            assert ("recorded" in text) == (not has_gpu and bool(re.search(
+                r"\{(time|verdict|copies|pinned|speed-up|fastest)", json.dumps(step)))), text
+            named = scene.get("mistake") or scene.get("variant") or scene["kernel-file"]
+            assert named in status["shown"].split()[:2]
         assert "lesson" not in status["scrolling"], "the text does not fit its card"
         assert status["problems"] == 0, app.errors()
         for _ in range(1 + scene.get("canvas", {}).get("step-clicks", 0)):

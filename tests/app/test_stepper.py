@@ -73,4 +73,59 @@ def test_a_finding_leads_to_its_step(start, kernel):
     app = start(kernel, "--panel", "mistakes", "--timing", "off", "--engine", "emulator")
     app.settle(lambda status: status.get("faults") == [["out-of-bounds", 8]])
     app.click("step-to-fault")
-    assert "Warp 0 ran line 8" in app.shows("out-of-bounds: ")["text"]
+    assert "Lane 0, thread (0,0) is at fault" in app.shows("Warp 0 ran line 8")["text"]
+
+
+PRODUCT = """\
+__global__ void product(const float* a, float* out, int width) {
+  __shared__ float tile[64];
+  int row = blockIdx.y * 4 + threadIdx.y;
+  int col = blockIdx.x * 16 + threadIdx.x;
+  int t = threadIdx.y * 16 + threadIdx.x;
+  float sum = 0;
+  tile[t] = a[row * width + col];
+  __syncthreads();
+  for (int k = 0; k < 3; ++k) {
+    sum += tile[63 - t] * k;
+  }
+  out[row * width + col] = sum;
+}
+//@ size: 32x8
+//@ block: 16x4 fixed
+//@ arg a: ramp
+"""
+
+
+def fills_its_room(status):
+    seen = [name.split(":")[0] for name in status["controls"]]
+    return seen.count("step-line") >= 10 and seen.count("lane") == 32
+
+
+def test_variables_breakpoints_and_writers(start, kernel):
+    kernel.write_text(PRODUCT)
+    app = start(kernel, *STEP, "--layout", "debug")
+    app.click("step-line:10")
+    for _ in range(3):
+        app.type("}")
+    status = app.settle()
+    assert (status["scene"]["step-breakpoints"], status["scene"]["step-visit"]) == ("10", "3")
+    assert {"variable:row", "variable:col", "variable:sum"} <= status["controls"].keys()
+    assert fills_its_room(status)
+
+    # Lane 0 adds tile[63], which is a[7 * 32 + 31], once and then twice.
+    x, y, width, height = status["controls"]["step-line:10"]
+    app.hover(x + width + 5.5 * status["code_letter"][0], y + height / 2)
+    app.shows("sum in warp 0\nlane 0:  765, 762, 759")
+    app.click("step-cell:tile")
+    assert "Lane 0, thread (0,0) loads a[144] = 144; stores tile[0]" in app.settle()["text"]
+
+    app.key("F2")
+    app.key("j")
+    app.settle()
+    app.click_at(*app.place_of_pixel(5, 2))
+    app.click("step-to-writer")
+    status = app.settle(lambda status: "stores out[69]" in status["text"])
+    assert "Lane 5, thread (5,2)" in status["text"] and status["scene"]["step-block"] == "0,0"
+    assert fills_its_room(status)
+    app.key("p")
+    assert fills_its_room(app.settle(lambda status: status["presenting"]))

@@ -8,6 +8,7 @@
 #include "scene/document.hpp"
 #include "scene/fields.hpp"
 #include "scene/paths.hpp"
+#include "scene/program_choice.hpp"
 #include "scene/values.hpp"
 
 namespace wg {
@@ -240,9 +241,44 @@ TEST(Document, AnErrorNamesTheFileTheKeyAndTheCause) {
 }
 
 TEST(Document, TheBuiltInLessonsHaveNoUnknownKeys) {
-  EXPECT_EQ(built_in_lessons().size(), 15U);
+  EXPECT_EQ(built_in_lessons().size(), 18U);
   for (const Document& lesson : built_in_lessons())
     EXPECT_THAT(lesson.warnings, testing::IsEmpty());
+}
+
+TEST_F(Files, AProgramIsSavedWithAllThatWasChosen) {
+  Scene scene;
+  scene.setup.kernel = {folder / "main.cu", "int main() {}\n"};
+  scene.setup.program = {.is_on = true,
+                         .with = {folder / "util.cpp"},
+                         .flags = {"-DN=4"},
+                         .arguments = "'a b' 7",
+                         .input = "1\n2",
+                         .timeout_s = 5,
+                         .launch = 3,
+                         .allocation = "d_out",
+                         .formats = {{"d_out", {"uchar3", 0, MemoryDrawing::HeatMap}}}};
+  save_scene(folder / "s.json", scene);
+  EXPECT_EQ(load_document(folder / "s.json").steps[0].scene, scene);
+  scene.view.step_breakpoints = {4, 12};
+  save_scene(folder / "s.json", scene);
+  EXPECT_EQ(load_document(folder / "s.json").steps[0].scene, scene);
+  EXPECT_THAT(command_text(scene),
+              testing::EndsWith("util.cpp '-DN=4' --timeout 5 --launch 3 -- 'a b' 7"));
+
+  const Scene brief = parse(R"({"program": "a.cu"})");
+  EXPECT_EQ(std::pair(brief.setup.kernel.path, brief.view.layout),
+            std::pair(std::string("folder/a.cu"), WindowLayout::Program));
+  EXPECT_EQ(parse(R"({"program": {"text": ["int main() {", "}"]}})").setup.kernel.text,
+            "int main() {\n}\n");
+  EXPECT_THAT(error_of(R"({"program": {"arguments": "x"}})"),
+              HasSubstr("program.file: is missing"));
+  EXPECT_THAT(error_of(R"({"program": {"file": "a.cu", "launch": -1}})"),
+              HasSubstr("program.launch"));
+  EXPECT_THAT(error_of(R"({"program": "a.cu", "kernel-file": "b.cu"})"),
+              HasSubstr("beside a kernel-file"));
+  EXPECT_THAT(shell_words(R"(a\ b "c \" d" '' e'f'g)"),
+              testing::ElementsAre("a b", "c \" d", "", "efg"));
 }
 
 TEST(CommandText, QuotesAndLeavesOutOtherFiltersParameters) {

@@ -2,6 +2,7 @@
 #include "compile/source_file.hpp"
 #include "core/text.hpp"
 #include "ui/canvas/canvas.hpp"
+#include "ui/panels/program/program.hpp"
 
 namespace wg {
 namespace {
@@ -72,6 +73,7 @@ void draw_held_back(Workbench& bench, const Frame& frame) {
 }
 
 const Rendered* printing_run(const Results& results) {
+  if (results.program.latest) return nullptr;  // the Output panel has it
   if (results.held_back && !results.held_back->rendered.printed.empty())
     return &results.held_back->rendered;
   return results.shown && !results.shown->rendered.printed.empty() ? &results.shown->rendered
@@ -126,7 +128,9 @@ void draw_messages(Workbench& bench, const Box& canvas) {
   // The Findings panel lists the same errors.
   const KernelError* error = bench.shows(Panel::Mistakes) ? nullptr : results.job_error.get();
   const bool will_save = !bench.requests.save_result_to.empty();
-  if (refusal.empty() && refusal_a.empty() && !results.held_back && !loading && !busy &&
+  const bool runs = results.program.busy_ms > worth_saying_ms && !bench.shows(Panel::Output) &&
+                    (results.program.running || !results.program.fetching->is_building);
+  if (!runs && refusal.empty() && refusal_a.empty() && !results.held_back && !loading && !busy &&
       !compiling && error == nullptr && !results.job_error_a && printing == nullptr && !will_save &&
       !bench.notices.saving() && bench.notices.shown().empty()) {
     return;
@@ -145,6 +149,10 @@ void draw_messages(Workbench& bench, const Box& canvas) {
     paragraph("Loading " +
               std::filesystem::path(bench.scene.setup.source.image).filename().string());
     progress_bar(*results.load_progress);
+  }
+  if (runs) {
+    begin_message();
+    draw_run_status(bench);
   }
   if (compiling) {
     begin_message();

@@ -6,6 +6,7 @@
 #include "ui/editor/code_view.hpp"
 #include "ui/panels/difference_view.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/panels/program/program.hpp"
 #include "ui/panels/step/stepper.hpp"
 #include "ui/widgets/charts.hpp"
 #include "ui/widgets/prose.hpp"
@@ -42,6 +43,7 @@ class CheckPanel final : public SidePanel {
     const Results& results = bench.results();
     Scene& scene = bench.scene;
     panel_title(scene.setup.has_kernel() ? "Findings" : "Mistakes");
+    if (scene.setup.has_program()) return draw_program_findings(bench, chosen_);
     if (!scene.setup.has_kernel()) draw_switches(scene.setup);
     if (results.wanted && results.wanted->problem.size.area() > 512 * 512 &&
         next_button("small-picture", "Use a 76x62 picture",
@@ -125,7 +127,7 @@ class CheckPanel final : public SidePanel {
         button("step-to-fault", "Step through it", "Open the stepper at this thread's block")) {
       if (!bench.lecture && bench.scene.view.layout != WindowLayout::Debug)
         bench.choose_layout(WindowLayout::Debug);
-      open_stepper(bench, chosen.pass, {*chosen.block, *chosen.thread}, chosen.line);
+      open_stepper(bench, chosen);
     }
     if (!chosen.cuda_reports.empty()) {
       heading("What CUDA would report, and when");

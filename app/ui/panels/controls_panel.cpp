@@ -8,6 +8,7 @@
 #include "scene/fields.hpp"
 #include "scene/values.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/panels/program/program.hpp"
 #include "ui/widgets/plots.hpp"
 
 namespace wg {
@@ -192,6 +193,11 @@ void draw_engine(Workbench& bench) {
 }  // namespace
 
 void draw_controls(Workbench& bench) {
+  if (bench.scene.setup.has_program()) {
+    draw_program_controls(bench);
+    if (const JobPtr job = bench.results().wanted) draw_launch_facts(bench, *job);
+    return draw_engine(bench);
+  }
   draw_filters(bench);
   Setup& setup = bench.scene.setup;
   const Results& results = bench.results();

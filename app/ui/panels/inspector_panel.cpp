@@ -7,6 +7,7 @@
 #include "ui/panels/lanes_diagram.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/sources_view.hpp"
+#include "ui/panels/step/stepper.hpp"
 #include "ui/widgets/charts.hpp"
 
 namespace wg {
@@ -198,6 +199,11 @@ class InspectorPanel final : public SidePanel {
              : "Inspector",
          Font::Strong);
     if (view.pixel && next_button("unpin", "Unpin", "Follow the mouse again")) view.pixel.reset();
+    if (view.pixel && inspection != nullptr && inspection->element &&
+        next_button("step-to-writer", "Step to its store",
+                    "Go to the thread that wrote this element")) {
+      go_to_writer_of(bench, *inspection->element);
+    }
     draw_pass_choice(bench);
     if (inspection == nullptr) {
       if (!bench.results().trace_failure.empty())

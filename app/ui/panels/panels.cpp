@@ -1,5 +1,6 @@
 #include "ui/panels/panels.hpp"
 
+#include "ui/panels/program/program.hpp"
 #include "ui/panels/source_margin.hpp"
 
 namespace wg {
@@ -12,6 +13,15 @@ float width_for_code(int columns) {
 
 void draw_panel(Workbench& bench, Panel panel) {
   SidePanel& contents = *bench.panels.at(panel);
+  if (bench.scene.setup.has_program()) {
+    if (panel == Panel::Sweep || panel == Panel::Variants || panel == Panel::Compare) {
+      return paragraph(
+          "A program decides its own launches. To vary one, click Try on a picture in the Source "
+          "panel.");
+    }
+    if (!bench.results().shown && contents.needs_a_job())
+      return remark(why_no_launch(bench.results().program));
+  }
   if (!bench.results().shown && contents.needs_a_job()) return remark("No kernel has run yet.");
   contents.draw(bench);
 }
@@ -22,6 +32,11 @@ std::span<const PanelKind> panel_kinds() {
       {Panel::Source, "source", "K", "Source", "The source, with counters", make_source_panel},
       {Panel::Mistakes, "mistakes", "E", "Findings", "Faults, and mistakes to try",
        make_check_panel},
+      {Panel::Output, "output", "", "Output", "A program's arguments, input and output",
+       make_output_panel},
+      {Panel::Calls, "calls", "", "Timeline", "A program's copies and launches", make_calls_panel},
+      {Panel::Memory, "allocations", "", "Memory", "A program's host and device memory",
+       make_memory_panel},
       {Panel::Step, "step", "J", "Stepper", "Step through a block", make_step_panel},
       {Panel::Inspect, "inspect", "I", "Inspector", "Inspect a pixel's thread",
        make_inspector_panel},

@@ -128,6 +128,21 @@ std::vector<LineMark> marks_of(const Results& results, const std::string& path,
     for (const auto& [severity, in, line, column, message] : all)
       add(in, shift, {line, column, severity == Diagnostic::Severity::Error, message});
   };
+  const auto add_findings = [&](const std::vector<Finding>& all, bool is_fault,
+                                const LineShift& shift) {
+    for (const Finding& each : all) {
+      add(each.file, shift,
+          {each.line, each.column, is_fault, kind_name(each.kind) + ": " + each.message});
+      if (each.file == file) marks.back().other_line = shift(each.other_line);
+    }
+  };
+  if (const RanProgramPtr& ran = results.program.latest) {
+    const auto built = std::ranges::find(ran->listing.files, file, &SourceFile::name);
+    const LineShift shift(built != ran->listing.files.end() ? built->text : text, text);
+    add_findings(ran->run.faults, true, shift);
+    add_findings(ran->run.advice, false, shift);
+    return marks;
+  }
   if (results.job_error) add_diagnostics(results.job_error->diagnostics, {text, text});
   const Job* job = results.wanted.get();
   if (results.job_error || job == nullptr || job->setup.kernel.path != path) return marks;
@@ -135,16 +150,9 @@ std::vector<LineMark> marks_of(const Results& results, const std::string& path,
   const Program& program = *job->plan.programs.front();
   const auto checked = std::ranges::find(program.files, file, &SourceFile::name);
   const LineShift shift(checked != program.files.end() ? checked->text : text, text);
-  const auto add_findings = [&](const std::vector<Finding>& all, bool is_fault) {
-    for (const Finding& each : all) {
-      add(each.file, shift,
-          {each.line, each.column, is_fault, kind_name(each.kind) + ": " + each.message});
-      if (each.file == file) marks.back().other_line = shift(each.other_line);
-    }
-  };
-  if (results.check) add_findings(results.check->faults, true);
+  if (results.check) add_findings(results.check->faults, true, shift);
   if (results.check) {
-    add_findings(results.check->advice, false);  // which has the warnings too
+    add_findings(results.check->advice, false, shift);  // which has the warnings too
   } else {
     add_diagnostics(job->warnings(), shift);
   }

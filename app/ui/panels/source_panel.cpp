@@ -3,11 +3,13 @@
 
 #include "compile/source_file.hpp"
 #include "engine/host_program.hpp"
+#include "scene/program_choice.hpp"
 #include "ui/editor/code_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/source_margin.hpp"
 #include "ui/state/files.hpp"
 #include "ui/state/kernel_files.hpp"
+#include "ui/state/programs.hpp"
 #include "ui/widgets/charts.hpp"
 #include "ui/widgets/prose.hpp"
 
@@ -80,10 +82,13 @@ class SourcePanel final : public SidePanel {
     // A filter's own later pass has a program of its own.
     const Program* program =
         job == nullptr ? nullptr : &job->plan.program(job->setup.has_kernel() ? 0 : bench.pass());
+    const bool is_whole = bench.scene.setup.has_program();
+    if (is_whole) program = listing_of(bench, program);
     if (program == nullptr || file_ >= std::ssize(program->files)) file_ = 0;
     draw_pages(bench, program);
-    if (job != nullptr) draw_pass_choice(bench);
+    if (job != nullptr && !is_whole) draw_pass_choice(bench);
     draw_commands(bench, job, program);
+    draw_program_switch(bench);
     draw_unsaved_kernels(bench);
     if (path_ != bench.scene.setup.kernel.path) return;
 
@@ -104,7 +109,7 @@ class SourcePanel final : public SidePanel {
     } else if (page == SourcePage::Ptx) {
       reader_for(program->ptx).draw("reader", ImGui::GetContentRegionAvail().y);
     } else if (const SourceFile& file = program->files[file_];
-               job->origin.variant == nullptr || reader_.wants_keys()) {
+               job == nullptr || job->origin.variant == nullptr || reader_.wants_keys()) {
       draw_file(bench, reader_for(file.text), file.name, file.text);
     } else {
       draw_built_in(bench, *job, file);
@@ -112,6 +117,31 @@ class SourcePanel final : public SidePanel {
   }
 
  private:
+  /// A program's page of PTX is that of its launch, and its other pages are all of its own files.
+  static const Program* listing_of(Workbench& bench, const Program* of_launch) {
+    SourcePage& page = bench.scene.view.page;
+    if (page == SourcePage::Host || of_launch == nullptr) page = SourcePage::Kernel;
+    const RanProgramPtr& ran = bench.results().program.latest;
+    if (page == SourcePage::Ptx || !ran) return of_launch;
+    return ran->listing.files.empty() ? nullptr : &ran->listing;
+  }
+
+  void draw_program_switch(Workbench& bench) {
+    const Setup& setup = bench.scene.setup;
+    if (!setup.kernel.text || bench.lecture || bench.exercises.attempt) return;
+    if (setup.has_program()) {
+      if (next_button("try-on-picture", "Try on a picture",
+                      "Run only the kernel, on a picture, with sliders"))
+        try_kernel_on_picture(bench);
+      return;
+    }
+    if (judged_text_ != *setup.kernel.text)
+      is_program_text_ = why_no_program(judged_text_ = *setup.kernel.text).empty();
+    if (is_program_text_ && next_button("run-as-program", "Run the program",
+                                        "Build the whole file, and run its main()"))
+      run_as_program(bench);
+  }
+
   void draw_pages(Workbench& bench, const Program* program) {
     View& view = bench.scene.view;
     const auto page = [&](SourcePage which, int file, const std::string& id,
@@ -135,8 +165,11 @@ class SourcePanel final : public SidePanel {
     for (int i = kernel != nullptr ? 1 : 0; i < std::ssize(program->files); ++i)
       page(SourcePage::Kernel, i, "file:" + program->files[i].name, program->files[i].name,
            "Show this file");
+    const bool is_whole = bench.scene.setup.has_program();
+    if (is_whole && bench.results().job() == nullptr) return;
     page(SourcePage::Ptx, 0, "ptx", "PTX",
          "The GPU assembly code that the compiler made of this kernel");
+    if (is_whole) return;
     page(SourcePage::Host, 0, "host-code", "Host code",
          "The CPU code that would allocate, copy and launch");
   }
@@ -179,7 +212,11 @@ class SourcePanel final : public SidePanel {
                  std::string_view text) {
     counters_.update(bench.results(), bench.scene.view.pass, path_, name, text);
     if (bench.hides(Topic::Counts)) counters_.hide();
-    counters_.draw_heading();
+    // Most of a program is host code, which has no counters and needs the room.
+    const bool has_counters =
+        !bench.scene.setup.has_program() || bench.scene.view.layout == WindowLayout::Tune ||
+        (!bench.lecture && ImGui::GetWindowWidth() >= width_for_code(edited_columns + 20));
+    if (has_counters) counters_.draw_heading();
     const std::vector<LineMark> marks = bench.hides(Topic::Faults) && !bench.results().job_error
                                             ? std::vector<LineMark>()
                                             : marks_of(bench.results(), path_, name, text);
@@ -190,9 +227,11 @@ class SourcePanel final : public SidePanel {
     const float list_height = !has_list ? 0 : std::min(list_height_, 0.28F * room);
     editor.draw(&editor == &reader_ ? "reader" : "editor",
                 room - list_height - (!has_list ? 0 : ImGui::GetStyle().ItemSpacing.y), marks,
-                {CounterMargin::width(), [&](int line, const Box& box) {
-                   if (is_marked(bench.scene.view, line)) fill(box, faded(colours().accent, 0.3F));
-                   return counters_.draw(line, box);
+                {has_counters ? CounterMargin::width() : px(10), [&](int line, const Box& box) {
+                   if (is_marked(bench.scene.view, line))
+                     fill({box.left, box.top, box.left + ImGui::GetWindowWidth(), box.bottom},
+                          faded(colours().accent, 0.2F));
+                   return has_counters ? counters_.draw(line, box) : "";
                  }});
     if (has_list) draw_messages_of(marks, editor, list_height);
   }
@@ -255,6 +294,8 @@ class SourcePanel final : public SidePanel {
   int file_ = 0;      ///< in `Program::files`
   /// The marked lines, once the user has taken over the scrolling.
   std::optional<Point> scrolled_to_;
+  std::string judged_text_;  ///< this and the next: whether the file could run as a program
+  bool is_program_text_ = false;
   CodeEditor reader_{"", true};
   CounterMargin counters_;
   bool is_searching_ = false;  ///< asked for, and not yet begun

@@ -70,7 +70,8 @@ void Dock::list_open_tabs(const Workbench& bench, const DockArea& whole, const D
       // Where one panel replaces another, those that the user has dragged elsewhere stay.
       const bool stays = chosen == bench.panels.chosen.end()
                              ? id == kind.id
-                             : chosen->second && (!shows_one_panel_ || current_->is_moved(kind.id));
+                             : chosen->second && (!shows_one_panel_ || id == kind.id ||
+                                                  current_->is_moved(kind.id));
       if (kind.panel == bench.scene.view.panel ||
           (stays && bench.panels.at(kind.panel)->is_offered(bench))) {
         tabs.push_back({kind.id, &kind});
@@ -176,6 +177,7 @@ void Dock::draw(Workbench& bench, const Box& box, Stage& stage) {
     return std::ranges::none_of(
         tabs, [&](const Tab& tab) { return tab.kind != nullptr && tab.kind->panel == panel; });
   });
+  if (!names_tab(area, picture_id)) Stage::hide(bench);
   for (const Tab& tab : tabs) draw_tab(bench, tab, stage);
 
   if (unsteady_frames_ == 0) raising_.clear();

@@ -28,8 +28,9 @@ class Dock {
   void follow_changes(Workbench& bench, const std::vector<Tab>& tabs, bool is_new);
   void draw_tab(Workbench& bench, const Tab& tab, Stage& stage);
 
-  std::array<Arrangement, 4> arrangements_{Arrangement("explore"), Arrangement("debug"),
-                                           Arrangement("tune"), Arrangement("slide")};
+  std::array<Arrangement, 5> arrangements_{Arrangement("explore"), Arrangement("debug"),
+                                           Arrangement("tune"), Arrangement("program"),
+                                           Arrangement("slide")};
   Arrangement* current_ = nullptr;
   bool shows_one_panel_ = true;                               ///< as the Explore layout does
   std::map<const Arrangement*, std::set<std::string>> open_;  ///< when each was last drawn

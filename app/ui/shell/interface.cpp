@@ -11,6 +11,7 @@
 #include "ui/state/exercises.hpp"
 #include "ui/state/files.hpp"
 #include "ui/state/kernel_files.hpp"
+#include "ui/state/programs.hpp"
 
 namespace wg {
 namespace {
@@ -100,6 +101,7 @@ void draw_interface(Workbench& bench, WindowParts& parts, const std::vector<std:
   const bool had_dialog = bench.sheets.dialog.has_value();
   take_keys(bench, keys, strokes);
   update_editing(bench);
+  keep_view_to_program(bench);
   finish_opening(bench);
   bench.follow_sought_thread();
   advance_playback(bench.playback);

@@ -180,6 +180,17 @@ void add_occupancy(Figures& figures, const std::optional<Residency>& residency) 
   figures["waves"] = residency ? fixed(residency->waves, residency->waves < 1 ? 2 : 1) : pending;
 }
 
+void add_program_times(Figures& figures, const RanProgramPtr& ran) {
+  const auto add = [&](const char* name, double TimelineTotals::* time_ms) {
+    figures[name] =
+        ran ? "about " + duration_text(ran->totals.*time_ms) + estimated_mark(*ran->order.card)
+            : pending;
+  };
+  add("time-in-all", &TimelineTotals::whole_ms);
+  add("time-of-kernels", &TimelineTotals::kernel_ms);
+  add("time-of-copies", &TimelineTotals::copy_ms);
+}
+
 Figures all_figures(const Workbench& bench) {
   const Results& results = bench.results();
   Figures figures;
@@ -187,6 +198,7 @@ Figures all_figures(const Workbench& bench) {
   add_estimate(figures, results);
   use_estimated_time(figures, results);
   add_sweeps(figures, bench);
+  add_program_times(figures, results.program.ran);
   if (bench.hides_times()) {
     for (auto& [name, figure] : figures) figure = "(hidden)";
   }

@@ -59,8 +59,8 @@ DockArea explore_layout(const Workbench& bench, float width) {
 DockArea debug_layout(float width) {
   const float source =
       std::max(std::min(width_for_code(edited_columns), width - px(620)), 0.45F * width);
-  const DockArea below =
-      row_of(0.42F, {tabs_of(0.58F, {"mistakes"}), tabs_of(0.42F, {picture_id, controls_id})});
+  const DockArea below = row_of(
+      0.42F, {tabs_of(0.58F, {"mistakes", "output"}), tabs_of(0.42F, {picture_id, controls_id})});
   return row_of(1, {column_of(source, {tabs_of(0.58F, {"source"}), below}),
                     tabs_of(width - source, {"step", other_panels})});
 }
@@ -74,9 +74,36 @@ DockArea tune_layout(float width) {
                     tabs_of(right, {"limits", "occupancy", "sweep", "race", other_panels})});
 }
 
+/// A program's source, with all that its run shows.
+DockArea program_layout(float width) {
+  const float source = std::clamp(width_for_code(edited_columns), 0.45F * width, 0.55F * width);
+  const DockArea below = row_of(0.38F, {tabs_of(0.53F, {"mistakes"}), tabs_of(0.47F, {"output"})});
+  return row_of(1,
+                {column_of(source, {tabs_of(0.62F, {"source"}), below}),
+                 column_of(width - source,
+                           {tabs_of(0.62F, {"allocations", picture_id, controls_id, other_panels}),
+                            tabs_of(0.38F, {"calls"})})});
+}
+
+/// In place of the picture, a program's own panels have its source beside them. None for another
+/// panel.
+std::optional<DockArea> beside_source_layout(const Workbench& bench) {
+  const Panel front = bench.scene.view.panel;
+  const DockArea source = tabs_of(0.56F, {"source"});
+  if (front == Panel::Calls)
+    return column_of(1, {tabs_of(0.46F, {"source"}), tabs_of(0.54F, {other_panels})});
+  if (front == Panel::Output || front == Panel::Memory || front == Panel::Mistakes)
+    return row_of(1, {source, tabs_of(0.44F, {other_panels})});
+  return std::nullopt;
+}
+
 }  // namespace
 
 DockArea ready_layout(const Workbench& bench, WindowLayout layout, float width) {
+  if (layout == WindowLayout::Program) return program_layout(width);
+  if (layout == WindowLayout::Explore && bench.scene.setup.has_program()) {
+    if (std::optional<DockArea> area = beside_source_layout(bench)) return *area;
+  }
   return layout == WindowLayout::Debug  ? debug_layout(width)
          : layout == WindowLayout::Tune ? tune_layout(width)
                                         : explore_layout(bench, width);

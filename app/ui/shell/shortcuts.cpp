@@ -11,6 +11,7 @@
 #include "ui/state/files.hpp"
 #include "ui/state/kernel_files.hpp"
 #include "ui/state/paste.hpp"
+#include "ui/state/programs.hpp"
 
 namespace wg {
 namespace {
@@ -126,6 +127,8 @@ void next_variant(Workbench& bench) {
 }
 
 void pin_as_a(Workbench& bench) {
+  if (bench.scene.setup.has_program())
+    return bench.notices.inform("Only kernels can be compared. Try this one on a picture first.");
   bench.scene.a = bench.explicit_scene().setup;
   bench.scene.a->source = bench.scene.setup.source;
   bench.files.missing_a = bench.files.missing;
@@ -168,6 +171,12 @@ Table kernel_shortcuts() {
   table.push_back(
       mode_switch({"pause", "Kernel", {"Space"}, "Pause measuring", "Pause all measuring"},
                   &WindowMode::paused));
+  table.push_back({"run-program",
+                   "Kernel",
+                   {"F9"},
+                   "Run again",
+                   "Stop a program, or run it again",
+                   stop_or_run_program});
   return table;
 }
 
@@ -266,6 +275,8 @@ Table panel_shortcuts() {
              "The picture and its sliders");
   add_layout(WindowLayout::Debug, "layout:debug", "F3", "Debug", "Source, findings and stepper");
   add_layout(WindowLayout::Tune, "layout:tune", "F4", "Tune", "Source, limits and block shapes");
+  add_layout(WindowLayout::Program, "layout:program", "F6", "Program",
+             "A program's output and memory");
   table.push_back({"reset-layout",
                    "Layouts",
                    {"Ctrl+R"},

@@ -58,6 +58,20 @@ std::string status_json(const Workbench& bench, std::int64_t frame, bool at_rest
     for (const Finding& fault : results.check->faults)
       json["faults"].push_back({kind_name(fault.kind), fault.line});
   }
+  if (const RanProgramPtr& ran = results.program.latest) {
+    json["faults"] = Json::array();
+    for (const Finding& fault : ran->run.faults)
+      json["faults"].push_back({kind_name(fault.kind), fault.line});
+  }
+  if (bench.scene.setup.has_program()) {
+    const auto& launch = results.program.launch;
+    json["program"] = {{"busy", results.program.is_busy()},
+                       {"launch", launch ? launch->number : 0}};
+    if (const RanProgramPtr& ran = results.program.ran) {
+      json["program"]["output"] = ran->run.output.substr(0, 2000);
+      json["program"]["exit"] = ran->run.exit_code.value_or(-1);
+    }
+  }
   if (const OpenKernel* kernel = bench.editing.current()) {
     constexpr std::size_t most_bytes = 20'000;
     json["editor"] = {{"text", kernel->copy.text().substr(0, most_bytes)},

@@ -11,7 +11,11 @@ namespace {
 /// Of shortcuts. An empty one stands for a line between two groups.
 using Ids = std::vector<std::string>;
 
-const Ids layout_ids{"layout:explore", "layout:debug", "layout:tune"};
+Ids layout_ids(const Workbench& bench) {
+  Ids ids{"layout:explore", "layout:debug", "layout:tune"};
+  if (bench.scene.setup.has_program()) ids.insert(ids.begin(), "layout:program");
+  return ids;
+}
 
 void menu(const char* id, const char* label, float width, const std::function<void()>& draw,
           std::string_view help = {}) {
@@ -52,7 +56,7 @@ void list_panels(Workbench& bench, bool with_layouts) {
     if (bench.panels.at(kind.panel)->is_offered(bench)) ids.emplace_back(kind.id);
   }
   ids.insert(ids.end(), {"controls", "", "full", "reset-layout"});
-  if (with_layouts) ids.insert(ids.end(), layout_ids.begin(), layout_ids.end());
+  if (with_layouts) std::ranges::copy(layout_ids(bench), std::back_inserter(ids));
   list_shortcuts(bench, ids);
 }
 
@@ -96,7 +100,7 @@ void draw_no_gpu(const Workbench& bench) {
 /// Stays within `room`.
 void draw_picture_name(Workbench& bench, float room) {
   const Job* job = bench.results().job();
-  if (job == nullptr) return;
+  if (job == nullptr || bench.scene.setup.has_program()) return;
   const OpenFiles& files = bench.files;
   const bool several = files.playlist.size() > 1;
   const std::string facts = (several ? std::to_string(files.playlist_index + 1) + "/" +
@@ -116,15 +120,16 @@ void draw_picture_name(Workbench& bench, float room) {
 
 float layouts_width(const Workbench& bench) {
   float width = px(14);
-  for (const std::string& id : layout_ids) width += button_width(bench.shortcut(id).label) + px(1);
+  for (const std::string& id : layout_ids(bench))
+    width += button_width(bench.shortcut(id).label) + px(1);
   return width;
 }
 
 void draw_layout_switch(Workbench& bench) {
-  for (const std::string& id : layout_ids) {
+  for (const std::string& id : layout_ids(bench)) {
     const Shortcut& each = bench.shortcut(id);
     if (button(id, each.label, each.tooltip(), each.is_on(bench))) each.run(bench);
-    ImGui::SameLine(0, px(id == layout_ids.back() ? 15 : 1));
+    ImGui::SameLine(0, px(id == layout_ids(bench).back() ? 15 : 1));
   }
 }
 

@@ -10,6 +10,7 @@
 #include "scene/paths.hpp"
 #include "ui/state/exercises.hpp"
 #include "ui/state/kernel_files.hpp"
+#include "ui/state/programs.hpp"
 
 namespace wg {
 namespace {
@@ -19,6 +20,7 @@ namespace fs = std::filesystem;
 void open_image(Workbench& bench, const std::string& path) {
   bench.scene.setup.source.image = bench.files.opening = path;
   bench.scene.setup.source.stretch = false;
+  if (bench.scene.setup.has_program()) try_kernel_on_picture(bench);
   if (bench.files.missing && bench.files.missing->stand_in.image == path)
     bench.files.missing.reset();
   bench.session.reload_picture();
@@ -28,6 +30,7 @@ void open_image(Workbench& bench, const std::string& path) {
 void open_kernel(Workbench& bench, const std::string& path) {
   Setup& setup = bench.scene.setup;
   choose_kernel(setup, path);
+  setup.program.is_on = false;
   bench.files.opening = path;
   bench.session.reload_kernel();
   if (!bench.scene.a) bench.scene.view.compare = Compare::Off;
@@ -104,6 +107,7 @@ void show_scene(Workbench& bench, const Scene& scene) {
   bench.session.reload_card();
   bench.session.reload_kernel();
   bench.mode.stepper_presses = 0;
+  bench.session.program().trust("");  // a scene may bring another text under the same name
   bench.panels.chosen.clear();
   for (const PanelKind& kind : bench.panels.kinds()) bench.panels.at(kind.panel)->start_scene();
 }
@@ -112,8 +116,10 @@ void open_paths(Workbench& bench, const std::vector<std::string>& paths) {
   end_welcome(bench);
   std::vector<std::string> images;
   if (std::ranges::none_of(paths, is_document_path)) remember_scene(bench);
-  for (const std::string& given : paths) {
-    const std::string path = plain_path(given);
+  std::vector<std::string> plain;
+  std::ranges::transform(paths, std::back_inserter(plain), plain_path);
+  open_program_among(bench, plain);
+  for (const std::string& path : plain) {
     if (is_kernel_path(path)) {
       if (!open_exercise_file(bench, path)) open_kernel(bench, path);
     } else {

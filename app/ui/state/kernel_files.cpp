@@ -42,6 +42,9 @@ Overrides choices_of(const Setup& setup, const Job& job) {
 std::vector<std::string> includes_of(const Workbench& bench) {
   const Job* job = bench.results().wanted.get();
   std::vector<std::string> paths;
+  if (const RanProgramPtr& ran = bench.results().program.ran) {
+    for (const auto& [path, stamp] : ran->files) paths.push_back(path);
+  }
   if (job == nullptr || job->origin.kind != Origin::Kind::UsersFile) return paths;
   const std::vector<SourceFile>& files = job->plan.programs.front()->files;
   for (std::size_t i = 1; i < files.size(); ++i)

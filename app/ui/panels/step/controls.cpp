@@ -1,5 +1,6 @@
 #include "core/text.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/panels/program/program.hpp"
 #include "ui/panels/step/parts.hpp"
 
 namespace wg {
@@ -28,7 +29,8 @@ void draw_moves(Workbench& bench) {
     const Shortcut& back = bench.shortcut("step-back-" + name);
     const Shortcut& on = bench.shortcut("step-on-" + name);
     const auto help = [](const Shortcut& each) { return each.help + "  (" + each.keys[0] + ")"; };
-    flow(button_width("←") + button_width(label) + px(1));
+    if (name != "line" || stepper_fills_window(bench))
+      flow(button_width("←") + button_width(label) + px(1));
     if (button(back.id, "←", help(back))) back.run(bench);
     ImGui::SameLine(0, px(1));
     if (button(on.id, label, help(on))) on.run(bench);
@@ -36,13 +38,15 @@ void draw_moves(Workbench& bench) {
   pair("line", "Line →");
   pair("warp", "Warp →");
   pair("barrier", "Barrier →");
-  ImGui::BeginDisabled(!stepper_of(bench).cursor || stepper_of(bench).cursor->faults().empty());
-  pair("fault", "Fault →");
-  ImGui::EndDisabled();
-  if (next_button("step-play", "Play", "Move line by line, up to a fault or the end  (.)",
+  if (stepper_of(bench).cursor && !stepper_of(bench).cursor->faults().empty())
+    pair("fault", "Fault →");
+  if (!bench.scene.view.step_breakpoints.empty()) pair("breakpoint", "Breakpoint →");
+  if (next_button("step-play", "Play",
+                  "Move line by line, up to a fault, a breakpoint or the end  (.)",
                   stepper_of(bench).playing)) {
     toggle_stepper_play(bench);
   }
+  if (!stepper_of(bench).playing) return;
   inline_slider("step-speed", "%d lines/s", "How fast it plays", stepper_of(bench).lines_per_second,
                 1, 2000, true);
 }
@@ -58,7 +62,13 @@ void draw_switches(Workbench& bench) {
       "step-optimised", view.step_optimised ? "Optimized" : "Unoptimized",
       "The build on show. The unoptimized one (-G) keeps every branch and statement, and the "
       "optimized one is the one that is timed. Click to switch");
-  if (!stepper_fills_window(bench) &&
+  const Inspection* pinned = view.pixel ? bench.results().inspection.get() : nullptr;
+  if (pinned != nullptr && pinned->element &&
+      next_button("step-to-writer", "Who wrote it?",
+                  "Go to the thread that wrote the pinned element")) {
+    go_to_writer_of(bench, *pinned->element);
+  }
+  if (!stepper_fills_window(bench) && bench.viewport.box.width() > 0 &&
       next_button("step-zoom", "Zoom", "Close in on the block in the picture")) {
     view = framing_block(bench, view);
   }
@@ -104,6 +114,8 @@ void draw_track(Workbench& bench) {
 std::string why_no_steps(const Workbench& bench) {
   const Job* job = bench.results().job();
   if (job != nullptr && !job->plan.refusal.empty()) return "No block starts. " + job->plan.refusal;
+  if (bench.scene.setup.has_program() && job == nullptr)
+    return why_no_launch(bench.results().program);
   const auto& stepping = stepper_of(bench).stepping;
   return stepping ? "This kernel cannot be stepped. " + stepping->problem : "Running the block…";
 }
@@ -111,8 +123,7 @@ std::string why_no_steps(const Workbench& bench) {
 }  // namespace
 
 void draw_step_controls(Workbench& bench) {
-  ImGui::AlignTextToFramePadding();
-  text("Step", Font::Strong);
+  if (stepper_fills_window(bench)) panel_title("Step");
   draw_moves(bench);
   draw_switches(bench);
   if (bench.results().shown) {

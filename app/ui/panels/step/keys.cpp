@@ -17,7 +17,9 @@ std::vector<Shortcut> step_shortcuts() {
           move("step-on-barrier", "]", "Next barrier", Stride::Barrier),
           move("step-back-barrier", "[", "Back a barrier", Stride::Barrier),
           move("step-on-fault", ">", "Next fault", Stride::Fault),
-          move("step-back-fault", "<", "Back a fault", Stride::Fault)};
+          move("step-back-fault", "<", "Back a fault", Stride::Fault),
+          move("step-on-breakpoint", "}", "Next breakpoint", Stride::Breakpoint),
+          move("step-back-breakpoint", "{", "Back a breakpoint", Stride::Breakpoint)};
 }
 
 }  // namespace wg

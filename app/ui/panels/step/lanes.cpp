@@ -1,6 +1,7 @@
-// The followed warp's 32 lanes, and under each what it loads and stores.
+// The followed warp's 32 lanes, and under each its variables and what it loads and stores.
 #include <bit>
 
+#include "compile/source_file.hpp"
 #include "core/text.hpp"
 #include "model/requests.hpp"
 #include "observers/check/names.hpp"
@@ -10,8 +11,9 @@ namespace wg {
 namespace {
 
 constexpr int most_channels = 4;
-constexpr float figure_height = 17;
-constexpr float lane_height = 22;
+constexpr float figure_height = 15.5F;
+constexpr float lane_height = 18;
+constexpr float caption_height = 18;
 constexpr std::array verbs{"loads", "stores", "leaves"};  ///< by `AccessKind`
 
 int lanes_across(float width) {
@@ -66,40 +68,128 @@ int conflict_ways(const steps::Touch& touch, const steps::Array& array) {
   return divide_up(cost.actual, std::max(cost.least, 1));
 }
 
-void draw_touch(const Workbench& bench, const steps::Touch& touch, int first, int count) {
+/// Draws one line of figures, in each band of lanes.
+using FigureLine = std::function<void(const LaneLine&)>;
+
+/// An element that the user has clicked.
+struct ClickedElement {
+  int array = -1;
+  std::int64_t offset = 0;
+};
+
+void add_touch_lines(const Workbench& bench, const steps::Touch& touch, ClickedElement& clicked,
+                     std::vector<FigureLine>& lines) {
   const steps::Recording& recording = stepper_of(bench).recording();
   const steps::Array& array = recording.arrays.at(touch.array);
-  const auto next_line = [&] { return LaneLine{reserve(px(figure_height)), first, count}; };
   // Long indices do not fit a cell, so the label takes what they have in common.
   const auto [lowest, highest] = std::ranges::minmax(touch.offsets);
   const std::int64_t base =
       highest / array.element_bytes < 10'000 ? 0 : lowest / array.element_bytes;
-  const LaneLine indices = next_line();
   const bool shows_banks = bench.scene.view.step_banks && array.is_shared();
-  indices.label(shows_banks             ? array.name + ", bank"
-                : array.has_two_indices ? array.name + "[ ][ ]"
-                : base == 0             ? array.name + "[ ]"
-                                        : fmt::format("{}[{}+ ]", array.name, base),
-                colours().text);
-  indices.figures(touch.lanes, colours().raised, [&](int lane) {
-    const std::int64_t index = touch.offsets[lane] / array.element_bytes;
-    if (shows_banks) return std::to_string(array.bank_at(touch.offsets[lane]));
-    return array.has_two_indices
-               ? fmt::format("{},{}", index / array.columns, index % array.columns)
-               : short_number(static_cast<double>(index - base), 4);
+  lines.emplace_back([&, base, shows_banks](const LaneLine& line) {
+    line.label(shows_banks             ? array.name + ", bank"
+               : array.has_two_indices ? array.name + "[ ][ ]"
+               : base == 0             ? array.name + "[ ]"
+                                       : fmt::format("{}[{}+ ]", array.name, base),
+               colours().text);
+    line.figures(touch.lanes, colours().raised, [&](int lane) {
+      const std::int64_t index = touch.offsets[lane] / array.element_bytes;
+      if (shows_banks) return std::to_string(array.bank_at(touch.offsets[lane]));
+      return array.has_two_indices
+                 ? fmt::format("{},{}", index / array.columns, index % array.columns)
+                 : short_number(static_cast<double>(index - base), 4);
+    });
   });
   const int ways = array.is_shared() ? conflict_ways(touch, array) : 1;
   for (int channel = 0; channel + 1 < lane_lines_of(touch); ++channel) {
-    const LaneLine values = next_line();
-    if (channel == 0 && ways > 1) {
-      values.label(fmt::format("{}-way conflict", ways), colours().warning);
-    } else if (channel == 0) {
-      values.label(verb_of(touch), colours().dim);
-    }
-    values.figures(touch.lanes, colour_of(touch.kind), [&](int lane) {
-      return short_number(recording.values_of(touch, lane).at(channel), 4);
+    lines.emplace_back([&, ways, channel](const LaneLine& line) {
+      if (channel == 0 && ways > 1) {
+        line.label(fmt::format("{}-way conflict", ways), colours().warning);
+      } else if (channel == 0) {
+        line.label(verb_of(touch), colours().dim);
+      }
+      line.figures(touch.lanes, colour_of(touch.kind), [&](int lane) {
+        if (touch.kind == AccessKind::Load && line.cell(lane).hovered()) {
+          theme().hover.help =
+              "A click goes to the thread that wrote " + array.element_at(touch.offsets[lane]);
+          if (ImGui::IsMouseClicked(0)) clicked = {touch.array, touch.offsets[lane]};
+        }
+        return short_number(recording.values_of(touch, lane).at(channel), 4);
+      });
     });
   }
+}
+
+void draw_variable_line(const Stepper& stepper, const steps::VariableView& variable,
+                        const LaneLine& line) {
+  const steps::Recording& recording = stepper.recording();
+  const std::string& name = variable.source->name;
+  const bool is_pointer = variable.source->pointee_bytes > 0 && variable.set != 0;
+  const steps::Array* pointee =
+      is_pointer ? pointee_of(recording, variable, check::first_lane(variable.set)).array : nullptr;
+  line.label(pointee != nullptr ? name + " = " + pointee->name + " +" : name, colours().text);
+  const auto text_of = [&](int lane) {
+    if (line.cell(lane).hovered() && has_lane(variable.set, lane))
+      theme().hover.help =
+          fmt::format("{} = {} in lane {}", name, value_text(recording, variable, lane), lane);
+    return cell_text(recording, variable, lane);
+  };
+  line.figures(recording.lanes_of(stepper.cursor->warp()) & ~variable.changed, colours().raised,
+               text_of);
+  line.figures(variable.changed, store_colour, text_of);
+  theme().controls["variable:" + name] = {line.box.left, line.box.top, line.box.width(),
+                                          line.box.height()};
+}
+
+/// "col = 16 … 31", from the first lane that has a value to the last.
+std::string range_text(const steps::Recording& recording, const steps::VariableView& variable) {
+  if (variable.set == 0) return variable.source->name + " = ?";
+  return fmt::format("{} = {} … {}", variable.source->name,
+                     value_text(recording, variable, std::countr_zero(variable.set)),
+                     value_text(recording, variable, std::bit_width(variable.set) - 1));
+}
+
+/// The variables that get a line of their own. What is the same in every lane is written out in
+/// `same` instead, if it is a parameter or if there are more variables than `room`.
+std::vector<const steps::VariableView*> variables_by_lane(const Stepper& stepper, std::size_t room,
+                                                          std::string& same) {
+  const steps::Recording& recording = stepper.recording();
+  const LaneMask present = recording.lanes_of(stepper.cursor->warp());
+  std::vector<const steps::VariableView*> lined;
+  for (const steps::VariableView& variable : stepper.variables) {
+    const ptx::SourceVariable& source = *variable.source;
+    // A pointer that a kernel is given, and leaves as it is, says no more than its name.
+    const bool is_plain = source.is_parameter && source.pointee_bytes > 0 &&
+                          variable.is_same_in(present) &&
+                          pointee_of(recording, variable, 0).index == 0;
+    if (variable.is_kept() && !is_plain) lined.push_back(&variable);
+  }
+  const auto write_out = [&](auto is_chosen) {
+    std::string written;
+    std::erase_if(lined, [&](const steps::VariableView* variable) {
+      if (!variable->is_same_in(present) || !is_chosen(*variable->source)) return false;
+      written +=
+          fmt::format("{} = {}    ", variable->source->name, value_text(recording, *variable, 0));
+      return true;
+    });
+    same.insert(0, written);
+  };
+  write_out(
+      [](const ptx::SourceVariable& source) { return source.is_parameter || source.constant; });
+  if (lined.size() > room) write_out([](const ptx::SourceVariable& /*source*/) { return true; });
+  if (lined.size() <= room) return lined;
+  // Those of the line that has just run come first, and then the newest.
+  const steps::Step& step = *stepper.followed().step;
+  const std::vector<std::string_view> code = lines_of(recording.program->files.at(step.file).text);
+  std::ranges::reverse(lined);
+  std::ranges::stable_sort(lined, {}, [&](const steps::VariableView* variable) {
+    return variable->changed != 0 ? 0
+           : step.line <= std::ssize(code) && step.line > 0 &&
+                   names_variable(code[step.line - 1], *variable)
+               ? 1
+               : 2;
+  });
+  return lined;
 }
 
 /// Its state's name and colour.
@@ -121,6 +211,10 @@ void draw_states(const Stepper& stepper, const LaneLine& line) {
     const ImU32 colour = is_at_fault ? fault_colour : lane_state(stepper.followed(), lane).second;
     const Box cell = line.cell(lane);
     fill(cell, colour, px(3));
+    if (stepper.thread == warp * warp_size + lane) outline(cell, colours().text, 2);
+    if (ImGui::IsRectVisible({cell.left, cell.bottom - 1}, cell.max()))
+      theme().controls[fmt::format("lane:{}", lane)] = {cell.left, cell.top, cell.width(),
+                                                        cell.height()};
     if (colour == done_colour) {
       wg::line(cell.at(0.2, 0.8), cell.at(0.8, 0.2), IM_COL32_WHITE, 2);
     } else {
@@ -155,8 +249,11 @@ std::string lane_sentence(const Stepper& stepper, std::span<const steps::Touch> 
                                                                    : fmt::format(" {:.4g}", value);
     }
   }
-  if (text.empty()) text = fmt::format(": {}", lane_state(stepper.followed(), lane).first);
   const int thread = stepper.cursor->warp() * warp_size + lane;
+  const bool is_at_fault =
+      stepper.moment.fault != nullptr && stepper.moment.fault->thread == thread;
+  if (is_at_fault) text.insert(0, text.empty() ? " is at fault" : " is at fault, and");
+  if (text.empty()) text = fmt::format(": {}", lane_state(stepper.followed(), lane).first);
   return fmt::format("Lane {}, {}{}", lane, check::thread_name(recording.launch, thread), text);
 }
 
@@ -166,30 +263,66 @@ int lane_lines_of(const steps::Touch& touch) {
   return 1 + std::min(static_cast<int>(touch.bytes) / bytes_of(touch.scalar), most_channels);
 }
 
-float step_lanes_height(const Workbench& bench, float width) {
-  const auto lines = static_cast<float>(stepper_of(bench).most_lane_lines);
+float step_lanes_height(float width, int lines) {
   const float bands = lanes_across(width - px(24)) == warp_size ? 1 : 2;
-  return std::ceil(px(40) + bands * px(lane_height + lines * figure_height + 2));
+  return std::ceil(px(7 + caption_height + figure_height) +
+                   bands * px(lane_height + static_cast<float>(lines) * figure_height + 2));
 }
 
-void draw_step_lanes(const Workbench& bench) {
+void draw_step_lanes(Workbench& bench) {
   constexpr std::size_t most_touches = 64;
-  const Stepper& stepper = stepper_of(bench);
+  Stepper& stepper = stepper_of(bench);
   const steps::Step* step = stepper.followed().step;
   const LaneMask present = stepper.recording().lanes_of(stepper.cursor->warp());
   std::span<const steps::Touch> touches;
   if (step != nullptr) touches = stepper.recording().touches_of(*step);
-  const std::size_t more = touches.size() - std::min(touches.size(), most_touches);
-  touches = touches.first(touches.size() - more);
+  touches = touches.first(std::min(touches.size(), most_touches));
+
+  // Both bands of lanes always show. Their lines scroll together where not all fit.
+  const int across = lanes_across(ImGui::GetWindowWidth());
+  const float band_height = (ImGui::GetWindowHeight() - px(caption_height + figure_height)) *
+                            static_cast<float>(across) / warp_size;
+  const int room =
+      std::max(static_cast<int>((band_height - px(lane_height + 2)) / px(figure_height)), 0);
+  std::vector<FigureLine> lines;
+  ClickedElement clicked;
+  for (const steps::Touch& touch : touches) add_touch_lines(bench, touch, clicked, lines);
+  std::string same;
+  const auto variables =
+      variables_by_lane(stepper, std::max<std::ptrdiff_t>(room - std::ssize(lines), 0), same);
+  // Where room is short, only the variables that have just changed go before the accesses.
+  const bool all_fit = std::ssize(variables) + std::ssize(lines) <= room;
+  std::ptrdiff_t before_accesses = 0;
+  for (const steps::VariableView* variable : variables) {
+    lines.insert(
+        all_fit || variable->changed != 0 ? lines.begin() + before_accesses++ : lines.end(),
+        [&, variable](const LaneLine& line) { draw_variable_line(stepper, *variable, line); });
+  }
+  const int hidden = std::max(static_cast<int>(lines.size()) - room, 0);
+  if (ImGui::IsWindowHovered())
+    stepper.first_lane_line -= static_cast<int>(std::lround(ImGui::GetIO().MouseWheel));
+  stepper.first_lane_line = std::clamp(stepper.first_lane_line, 0, hidden);
+
+  // Those that are scrolled out of sight still show by name.
+  for (std::ptrdiff_t i = std::ssize(variables) - 1, last = std::ssize(lines) - 1;
+       i >= before_accesses && last >= stepper.first_lane_line + room; --i, --last)
+    same.insert(0, range_text(stepper.recording(), *variables[i]) + "    ");
 
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2{0, 0});
-  const Box caption = reserve(px(24));
-  const int across = lanes_across(ImGui::GetWindowWidth());
-  int chosen = step != nullptr ? check::first_lane(step->lanes) : 0;
+  const Box caption = reserve(px(caption_height));
+  const Box note = reserve(px(figure_height));
+  const steps::StepFault* fault = stepper.moment.fault;
+  int chosen = stepper.thread ? *stepper.thread % warp_size
+               : fault != nullptr && fault->thread / warp_size == stepper.cursor->warp()
+                   ? fault->thread % warp_size
+               : step != nullptr ? check::first_lane(step->lanes)
+                                 : 0;
   for (int first = 0; first < warp_size && has_lane(present, first); first += across) {
     const LaneLine states{reserve(px(lane_height)), first, across};
     draw_states(stepper, states);
-    for (const steps::Touch& touch : touches) draw_touch(bench, touch, first, across);
+    for (const FigureLine& draw :
+         std::span(lines).subspan(stepper.first_lane_line, lines.size() - hidden))
+      draw({reserve(px(figure_height)), first, across});
     const float bottom = reserve(px(2)).bottom;
     for (int lane = first; lane < first + across && has_lane(present, lane); ++lane) {
       Box column = states.cell(lane);
@@ -197,15 +330,20 @@ void draw_step_lanes(const Workbench& bench) {
       if (column.hovered()) chosen = lane;
     }
   }
-  if (more > 0) remark(fmt::format("And {} more accesses on this line.", grouped(more)));
   ImGui::PopStyleVar();
 
-  const Font font = across == warp_size ? Font::Prose : Font::Body;
-  const std::string totals = lane_totals(stepper);
-  const float room = caption.width() - text_size(totals, font).x - px(16);
-  draw_text(caption.min(), fitted(lane_sentence(stepper, touches, chosen), font, room), font,
-            colours().text);
-  draw_text(caption.at(1, 0), totals, font, colours().dim, {1, 0});
+  const auto draw_pair = [](const Box& box, const std::string& left, const std::string& right,
+                            Font font) {
+    const float width = box.width() - text_size(right, font).x - px(16);
+    draw_text(box.min(), fitted(left, font, width), font, colours().text);
+    draw_text(box.at(1, 0), right, font, colours().dim, {1, 0});
+    if (box.hovered()) theme().hover.help = left;
+  };
+  draw_pair(caption, lane_sentence(stepper, touches, chosen), lane_totals(stepper), Font::Body);
+  if (!stepper.recording().program->as_written)
+    same = "Only the unoptimized build from NVRTC shows variables.";
+  draw_pair(note, same, hidden > 0 ? fmt::format("Scroll for {} more", hidden) : "", Font::Small);
+  if (clicked.array >= 0) go_to_writer_in_block(bench, clicked.array, clicked.offset);
 }
 
 }  // namespace wg

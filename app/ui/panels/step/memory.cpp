@@ -80,8 +80,10 @@ bool has_cell(std::span<const steps::CellRun> runs, std::int64_t cell) {
   return after != runs.begin() && cell < after[-1].first + after[-1].count;
 }
 
-void draw_shared_cells(const CellGrid& grid, const steps::Array& array,
-                       const steps::ArrayView& view) {
+/// Returns the cell that the mouse is on.
+std::optional<std::int64_t> draw_shared_cells(const CellGrid& grid, const steps::Array& array,
+                                              const steps::ArrayView& view) {
+  std::optional<std::int64_t> hovered;
   grid.for_each({{0, array.cells}}, [&](const Box& box, std::int64_t cell) {
     const bool is_written = has_cell(view.written, cell);
     const double value = value_at(array, view, cell);
@@ -97,23 +99,27 @@ void draw_shared_cells(const CellGrid& grid, const steps::Array& array,
                 Font::Small, ink_on(colour), {0.5F, 0.5F});
     }
     if (!box.hovered()) return;
+    hovered = cell;
     ImGui::BeginTooltip();
     text(fmt::format("{} {}, in bank {}", array.element_at(cell * array.cell_bytes),
                      is_written ? fmt::format("= {:.7g}", value) : "is not written yet",
                      array.bank_at(cell * array.cell_bytes)));
+    remark("A click goes to the thread that wrote it.");
     ImGui::EndTooltip();
   });
-  if (!grid.by_bank) return;
+  if (!grid.by_bank) return hovered;
   for (std::int64_t column = 0, named = -1; column < grid.columns; ++column) {
     const std::int64_t bank = column * array.cell_bytes / bank_bytes;
     if (bank % (grid.cell.x >= px(17) ? 1 : 4) != 0 || std::exchange(named, bank) == bank) continue;
     draw_text(grid.cover(0, column).at(0.5, 0), std::to_string(bank), Font::Small, colours().dim,
               {0.5F, 1});
   }
+  return hovered;
 }
 
-void draw_global_cells(const CellGrid& grid, const steps::Array& array,
-                       const steps::ArrayView& view) {
+/// Returns the written cell that the mouse is on.
+std::optional<std::int64_t> draw_global_cells(const CellGrid& grid, const steps::Array& array,
+                                              const steps::ArrayView& view) {
   const auto paint = [&](const std::vector<steps::CellRun>& runs, ImU32 colour) {
     grid.for_each(runs, [&](const Box& box, std::int64_t /*cell*/) { fill(box, colour); });
   };
@@ -128,6 +134,14 @@ void draw_global_cells(const CellGrid& grid, const steps::Array& array,
   paint(view.written, faded(store_colour, 0.5F));
   paint(view.just_read, load_colour);
   paint(view.just_written, store_colour);
+  std::optional<std::int64_t> hovered;
+  grid.for_each(view.written, [&](const Box& box, std::int64_t cell) {
+    if (box.hovered()) hovered = cell;
+  });
+  if (hovered)
+    theme().hover.help =
+        "A click goes to the thread that wrote " + array.element_at(*hovered * array.cell_bytes);
+  return hovered;
 }
 
 std::string progress_text(const steps::Array& array, const steps::ArrayView& now,
@@ -172,7 +186,7 @@ float arrange(std::vector<CellGrid>& grids, const Box& room) {
 
 }  // namespace
 
-void draw_step_memory(const Workbench& bench) {
+void draw_step_memory(Workbench& bench) {
   const Stepper& stepper = stepper_of(bench);
   const std::vector<steps::Array>& arrays = stepper.recording().arrays;
   const auto progress = [&](int i) {
@@ -181,9 +195,13 @@ void draw_step_memory(const Workbench& bench) {
   std::vector<CellGrid> grids;
   ImGui::Dummy({0, 0});
   bool has_legend = false;
+  // Where room is short, the grids get it all.
+  const bool is_short =
+      ImGui::GetContentRegionAvail().y > px(40) && ImGui::GetContentRegionAvail().y < px(100);
   for (int i = 0; i < std::ssize(arrays); ++i) {
     if (!arrays[i].is_drawn()) continue;
     if (is_on_canvas(*stepper.stepping->job, arrays[i])) {
+      if (is_short) continue;
       swatch(stepper.stepping->at_end[i].written.empty() ? load_colour : store_colour, progress(i));
       has_legend = true;
     } else {
@@ -199,7 +217,13 @@ void draw_step_memory(const Workbench& bench) {
     draw_text({grid.corner.x, grid.corner.y - grid.heading()},
               fitted(progress(grid.index), Font::Strong, width), Font::Strong, colours().text);
     if (grid.cell.x <= 0 || grid.cell.y <= 0) continue;
-    array.is_shared() ? draw_shared_cells(grid, array, view) : draw_global_cells(grid, array, view);
+    const std::optional<std::int64_t> cell = array.is_shared()
+                                                 ? draw_shared_cells(grid, array, view)
+                                                 : draw_global_cells(grid, array, view);
+    theme().controls["step-cell:" + array.name] = {grid.corner.x, grid.corner.y, grid.cell.x,
+                                                   grid.cell.y};
+    if (cell && ImGui::IsMouseClicked(0))
+      return go_to_writer_in_block(bench, grid.index, *cell * array.cell_bytes);
   }
 }
 

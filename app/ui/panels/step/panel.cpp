@@ -1,6 +1,7 @@
 // Where the parts of the stepper lie, beside the picture or over the whole window.
 #include "ui/panels/panels.hpp"
 #include "ui/panels/step/parts.hpp"
+#include "ui/widgets/prose.hpp"
 
 namespace wg {
 namespace {
@@ -37,15 +38,21 @@ void note_height(Stepper& stepper, float& height, float needed) {
   if (std::exchange(height, needed) != needed) stepper.has_moved = true;
 }
 
+/// For the row of warps, ten lines of code, and a scroll bar.
+float least_source_height() {
+  return px(42) + 10.2F * theme().fonts.size(Font::Source);
+}
+
 void draw_source_and_fault(Workbench& bench, const Box& box) {
   Stepper& stepper = stepper_of(bench);
   const steps::StepFault* fault = stepper.moment.fault;
-  const float height = fault != nullptr ? std::min(stepper.fault_height, box.height() / 2) : 0;
+  const float room = std::max(box.height() - least_source_height(), px(24));
+  const float height = fault != nullptr ? std::min(stepper.fault_height, room) : 0;
   const auto [source, message] = split_down(box, box.height() - height);
   draw_part(bench, "step-source", source, [&] { draw_step_source(bench); });
   if (fault == nullptr) return;
   const auto draw = [&] {
-    paragraph(kind_name(fault->kind) + ": " + fault->message, Font::Body, colours().warning);
+    prose(kind_name(fault->kind) + ": " + fault->message, Font::Body, colours().warning);
   };
   note_height(stepper, stepper.fault_height, draw_part(bench, "step-fault", message, draw) + px(4));
 }
@@ -61,40 +68,58 @@ Box draw_parts(Workbench& bench, const Box& box) {
                   ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse));
   if (!stepper.cursor) return rest;
 
-  const float lanes_height =
-      std::min(step_lanes_height(bench, rest.width()), 0.42F * rest.height());
-  const auto [upper, lanes] = split_down(rest, rest.height() - lanes_height);
   const bool has_grids =
       std::ranges::any_of(stepper.recording().arrays, [&](const steps::Array& array) {
         return array.is_drawn() && !is_on_canvas(*stepper.stepping->job, array);
       });
+  // The source has its ten lines first, and the lanes get what the memory can spare.
+  const float for_fault =
+      stepper.moment.fault != nullptr ? std::min(stepper.fault_height, px(64)) : 0;
+  const float least_memory = full ? 0 : px(has_grids ? 72 : 34);
+  const float lanes_height = std::clamp(
+      rest.height() - least_source_height() - least_memory - for_fault,
+      step_lanes_height(rest.width(), 0), step_lanes_height(rest.width(), stepper.most_lane_lines));
+  const auto [upper, lanes] = split_down(rest, rest.height() - lanes_height);
   Box source;
   Box memory;
   Box picture;
   if (full) {
-    std::tie(source, picture) = split_across(
-        upper, std::max(0.49F * upper.width(), std::min(px(600), 0.6F * upper.width())));
+    const float for_code = px(76) + (taught_columns + 5) * text_size("m", Font::Source).x;
+    std::tie(source, picture) =
+        split_across(upper, std::clamp(for_code, 0.49F * upper.width(), 0.68F * upper.width()));
     // A plot says no more than its array's grid does.
     const float share = stepper.stepping->job->layout.drawing == Drawing::Plot ? 1 : 0.6F;
-    std::tie(memory, picture) =
-        has_grids ? split_across(picture, share * picture.width()) : split_down(picture, px(34));
+    std::tie(memory, picture) = !has_grids ? split_down(picture, px(34))
+                                : picture.width() < px(500)
+                                    ? split_down(picture, share * picture.height())
+                                    : split_across(picture, share * picture.width());
   } else {
-    std::tie(source, memory) =
-        split_down(upper, has_grids ? 0.48F * upper.height() : upper.height() - px(34));
+    std::tie(source, memory) = split_down(
+        upper, std::max(least_source_height() + for_fault,
+                        has_grids ? 0.55F * upper.height() : upper.height() - least_memory));
   }
   draw_source_and_fault(bench, source);
   draw_part(
       bench, "step-memory", memory, [&] { draw_step_memory(bench); }, ImGuiWindowFlags_NoScrollbar);
-  draw_part(bench, "step-lanes", lanes, [&] { draw_step_lanes(bench); });
+  draw_part(
+      bench, "step-lanes", lanes, [&] { draw_step_lanes(bench); },
+      ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   return picture;
 }
 
 class StepPanel final : public SidePanel {
  public:
   float width() const override { return code_panel_width; }
-  void ask(RequestedResults& requested) const override { requested.wants_steps = true; }
+  void ask(RequestedResults& requested) const override {
+    requested.wants_steps = true;
+    requested.writer_of = stepper.sought_writer;
+  }
   bool advance() override { return stepper.wants_toggle = true; }
-  void start_scene() override { stepper.playing = false; }
+  void start_scene() override {
+    stepper.playing = false;
+    stepper.sought_fault.reset();
+    stepper.sought_writer.reset();
+  }
 
   void draw(Workbench& bench) override {
     const ImVec2 corner = ImGui::GetCursorScreenPos();

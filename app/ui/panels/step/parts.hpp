@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "drawing/palette.hpp"
+#include "observers/steps/variables.hpp"
 #include "ui/panels/step/stepper.hpp"
 #include "ui/widgets/charts.hpp"
 
@@ -15,6 +16,12 @@ struct Stepper {
   std::optional<steps::Cursor> cursor;  ///< set while a recording is on show
   steps::Bookmark bookmark;             ///< that the cursor was last put at
   steps::Moment moment;
+  std::vector<steps::VariableView> variables;  ///< of the followed warp
+  std::optional<int> thread;                   ///< that a jump has led to, until the next move
+  // Where to go once the recording that has it has come.
+  std::optional<Finding> sought_fault;
+  std::optional<std::int64_t> sought_writer;  ///< of this element of the result
+  int first_lane_line = 0;                    ///< of those under the lanes, where not all fit
   int most_lane_lines = 0;  ///< that any step needs, so that the layout stays still
 
   bool playing = false;
@@ -35,18 +42,32 @@ Stepper& stepper_of(const Workbench& bench);
 void keep_stepper_place(Workbench& bench);
 void move_stepper(Workbench& bench, steps::Stride stride, bool forwards);
 void toggle_stepper_play(Workbench& bench);
+/// To the thread of this block that stored that byte of one of `Recording::arrays`.
+void go_to_writer_in_block(Workbench& bench, int array, std::int64_t offset);
 
 // Each of these fills the pane that it is in, and all but the first need a cursor.
 void draw_step_controls(Workbench& bench);
 void draw_step_source(Workbench& bench);
-void draw_step_memory(const Workbench& bench);
-void draw_step_lanes(const Workbench& bench);
+void draw_step_memory(Workbench& bench);
+void draw_step_lanes(Workbench& bench);
 
 /// What the last move did.
 std::string step_headline(const Stepper& stepper);
 /// The lines of figures that a touch takes under the lanes.
 int lane_lines_of(const steps::Touch& touch);
-float step_lanes_height(const Workbench& bench, float width);
+/// With room for that many lines of figures.
+float step_lanes_height(float width, int lines);
+
+inline bool is_name_letter(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+/// Whether that line of source has the name, or the name before its first `.` or `[`.
+bool names_variable(std::string_view code, const steps::VariableView& variable);
+/// What fits a lane's cell: the value or, for a pointer, the index that it points to.
+std::string cell_text(const steps::Recording& recording, const steps::VariableView& variable,
+                      int lane);
+/// Each lane's value of the variable `name`, or of its members. Empty where there is none.
+std::string variable_help(const Stepper& stepper, std::string_view name);
 /// Whether the canvas shows the array's cells.
 bool is_on_canvas(const Job& job, const steps::Array& array);
 /// With as many digits as fit in `letters`: ".512", "-3e5".

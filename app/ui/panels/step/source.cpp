@@ -73,6 +73,48 @@ void draw_warps_on_line(const steps::Moment& moment, int file, int line, const B
   }
 }
 
+/// The name that the mouse is on, in a line whose text starts at `left`. Empty for none.
+std::string_view name_under_mouse(std::string_view code, float left) {
+  const float x = ImGui::GetMousePos().x - left;
+  for (std::size_t start = 0, end = 0; start < code.size(); start = end + 1) {
+    for (end = start; end < code.size() && is_name_letter(code[end]);) ++end;
+    if (x < text_size(code.substr(0, start), Font::Source).x) break;
+    // What follows a dot is a member, as the `x` of `threadIdx.x` is.
+    if (x < text_size(code.substr(0, end), Font::Source).x &&
+        (start == 0 || code[start - 1] != '.'))
+      return code.substr(start, end - start);
+  }
+  return {};
+}
+
+/// A line's number sets and clears a breakpoint, and a name in its text shows its values.
+void take_mouse_on_line(Workbench& bench, std::string_view code, Place place, const Box& row,
+                        float margin) {
+  const float letter = text_size("m", Font::Source).x;
+  const Box number{row.left + margin, row.top, row.left + margin + 4 * letter, row.bottom};
+  std::vector<int>& breakpoints = bench.scene.view.step_breakpoints;
+  const bool is_set = place.file == 0 && std::ranges::count(breakpoints, place.line) > 0;
+  if (is_set)
+    outline({number.left, number.top, number.right - letter / 2, number.bottom}, colours().accent,
+            2);
+  if (is_set) dot({number.left, number.middle().y}, colours().accent, 4.5F);
+  if (ImGui::IsRectVisible({row.left, row.top + 1}, {row.left + 1, row.top + 2}) &&
+      ImGui::IsRectVisible({row.left, row.bottom - 2}, {row.left + 1, row.bottom - 1})) {
+    theme().controls[fmt::format("step-line:{}", place.line)] = {number.left, number.top,
+                                                                 number.width(), number.height()};
+  }
+  if (!row.hovered()) return;
+  if (ImGui::GetMousePos().x >= number.right) {
+    const std::string help = variable_help(stepper_of(bench), name_under_mouse(code, number.right));
+    if (!help.empty()) theme().hover.help = help;
+  } else if (place.file == 0) {
+    theme().hover.help =
+        is_set ? "Click to clear this breakpoint" : "Click to set a breakpoint on this line";
+    if (ImGui::IsMouseClicked(0) && std::erase(breakpoints, place.line) == 0)
+      breakpoints.insert(std::ranges::upper_bound(breakpoints, place.line), place.line);
+  }
+}
+
 }  // namespace
 
 void draw_step_source(Workbench& bench) {
@@ -97,14 +139,17 @@ void draw_step_source(Workbench& bench) {
     const bool is_current = number == place.line && step != nullptr;
     const ImU32 background = faded(moment.fault != nullptr ? fault_colour : colours().accent, 0.3F);
     const Box row = code_line(words, number, px(52), is_current ? background : 0);
+    if (!words.empty()) take_mouse_on_line(bench, words, {place.file, number}, row, px(52));
     draw_warps_on_line(
         moment, place.file, number,
-        {row.left, row.top, row.left + px(54), row.top + theme().fonts.size(Font::Source)});
+        {row.left, row.top, row.left + px(48), row.top + theme().fonts.size(Font::Source)});
     // The text moves only when the line nears an edge, so that the eye can follow a loop.
     const float clear = std::min(px(20), window.height() / 5);
     if (number == place.line && std::exchange(stepper.has_moved, false) &&
         (row.top < window.top + clear || row.bottom > window.bottom - clear)) {
-      ImGui::SetScrollHereY(0.5F);
+      // By whole lines, so that none is cut at the top.
+      const float above = std::floor(window.height() / 2 / row.height()) * row.height();
+      ImGui::SetScrollY(ImGui::GetScrollY() + row.top - window.top - above);
     }
   }
   ImGui::EndChild();

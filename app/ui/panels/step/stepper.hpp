@@ -12,8 +12,10 @@ void update_stepper(Workbench& bench);
 bool stepper_is_playing(const Workbench& bench);
 /// A clicker's press. False where it is for the lesson, or the stepper is closed.
 bool click_stepper(Workbench& bench, bool forwards);
-/// Opens the stepper where `thread` first meets a fault on `line`, or else first runs that line.
-void open_stepper(Workbench& bench, int pass, ThreadPlace thread, int line);
+/// Opens the stepper at the access that is at fault. The finding must name its thread.
+void open_stepper(Workbench& bench, const Finding& fault);
+/// Opens it where a thread writes that element of the result.
+void go_to_writer_of(Workbench& bench, std::int64_t element);
 
 bool stepper_fills_window(const Workbench& bench);
 /// Returns the room that is left for the canvas.
