@@ -1,5 +1,9 @@
 #include "trace/checking.hpp"
 
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "engine/host.hpp"
 #include "trace/guess_notes.hpp"
 
 namespace wg {
@@ -66,16 +70,31 @@ void paint_damage(const Job& job, std::span<const Damage> damage,
 void check_job(const JobPtr& job, const Expectation& expected,
                const std::function<void(Checked)>& publish, const RunControl& control) {
   const auto stage = [&](double from, double to) {
-    return LaunchOptions{control.stop, [&control, from, to](double share) {
-                           if (control.progress) control.progress(from + share * (to - from));
-                         }};
+    const auto progress = [&control, from, to](double share) {
+      if (control.progress) control.progress(from + share * (to - from));
+    };
+    return CheckOptions{control.stop, progress, cpu_threads()};
   };
+  // A later launch is sampled on the way, while the memory is as it finds it. A single one is
+  // sampled afterwards, so that the first findings need not wait for the compiler.
+  const bool is_sampled = job->plan.refusal.empty() && UnoptimizedSample::suits(job->plan);
+  CheckOptions options = stage(0, is_sampled ? 1 : 0.25);
+  std::optional<Plan> written;
+  std::optional<UnoptimizedSample> sample;
+  if (is_sampled && job->plan.passes() > 1) {
+    written = as_written(job->plan, control.stop);
+    if (!written) return;
+    sample.emplace(*written);
+    options.before_launch = [&](const PreparedLaunch& next) {
+      sample->check_before(next, options);
+    };
+  }
   Checked checked{.job = job, .expected = expected.name()};
   DeviceMemory memory(job->plan);
   const auto elements = memory.buffer(job->plan.result).first(job->plan.result_buffer().bytes());
   CheckReport report;
   if (job->plan.refusal.empty()) {
-    report = check_plan(job->plan, memory, stage(0, 0.25));
+    report = check_plan(job->plan, memory, options);
   } else {
     report = {.faults = {launch_fault(*job)}, .cut_short = true};
     report.damage.assign(job->layout.elements, Damage::Unwritten);
@@ -97,17 +116,31 @@ void check_job(const JobPtr& job, const Expectation& expected,
   tell(report.cut_short);
   if (report.cut_short) return;
 
-  const std::optional<Plan> written = as_written(job->plan, control.stop);
+  if (!written) written = as_written(job->plan, control.stop);
   if (!written) return;
-  DeviceMemory other_memory(*written);
-  const CheckReport other = check_plan(*written, other_memory, stage(0.25, 1));
-  if (!other.completed) return;
-  merge_reports(report, other);
+  if (is_sampled && !sample) {
+    DeviceMemory fresh(job->plan);
+    sample.emplace(*written).check_before(PreparedLaunch(job->plan, 0, fresh), options);
+  }
+  if (sample) checked.coverage = sample->coverage_if_settled(report);
+  if (!checked.coverage) {
+    DeviceMemory fresh(*written);
+    const CheckReport other = check_plan(*written, fresh, stage(is_sampled ? 0 : 0.25, 1));
+    if (!other.completed) return;
+    merge_reports(report, other);
+  }
   if (report.faults.empty()) {
     if (const auto idle = advice_on_idle_threads(*job, control.stop))
       report.advice.insert(report.advice.begin(), *idle);
   }
   tell(true);
+}
+
+std::string to_text(const Coverage& coverage) {
+  return fmt::format(
+      "The optimized build was checked on all {} blocks, and the unoptimized one on {} of them, "
+      "edges included.",
+      grouped(coverage.blocks), grouped(coverage.unoptimized_blocks));
 }
 
 std::vector<Finding> findings_of(const KernelError& error) {

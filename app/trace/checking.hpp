@@ -36,12 +36,16 @@ struct Checked {
   /// Set where it has no fault at its own size, and was checked at this one too. Any faults are
   /// then of this size.
   std::optional<Extent> other_size;
+  std::optional<Coverage> coverage;  ///< set where the as-written build ran on only some blocks
 };
 
 /// Checks the optimised build, publishes that, and goes on to the as-written one. Throws
 /// `KernelError`.
 void check_job(const JobPtr& job, const Expectation& expected,
                const std::function<void(Checked)>& publish, const RunControl& control = {});
+
+/// A sentence that says how much of a check was made on only some blocks.
+std::string to_text(const Coverage& coverage);
 
 /// A `compile` fault for each error, or a `timeout` where the compiler took too long.
 std::vector<Finding> findings_of(const KernelError& error);

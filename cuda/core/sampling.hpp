@@ -43,4 +43,16 @@ inline std::vector<Index3> edge_blocks(Dim3 grid) {
   return blocks;
 }
 
+/// The edge blocks, and then those of the first `count` of a scattered order that are no edge.
+inline std::vector<Index3> edges_and_spread(Dim3 grid, std::int64_t count) {
+  const std::vector<Index3> edges = edge_blocks(grid);
+  std::vector<Index3> blocks = edges;
+  const ScatteredOrder order(grid.count());
+  for (std::int64_t n = 0; n < std::min(count, grid.count()); ++n) {
+    const Index3 block = grid.place_of(order[n]);
+    if (std::ranges::find(edges, block) == edges.end()) blocks.push_back(block);
+  }
+  return blocks;
+}
+
 }  // namespace wg

@@ -30,10 +30,9 @@ struct Allocation {
                     std::int64_t count);
   /// True if none of these bytes was written.
   bool is_unwritten(std::int64_t offset, std::int64_t count) const;
-  /// A byte for each byte, which is 1 once that is written. Empty where all are written.
-  std::span<std::byte> written_marks() {
-    return is_all_written_ ? std::span<std::byte>() : marks();
-  }
+  /// A byte for each byte, which is 1 once that is written. Empty where all are written. The
+  /// threads of a launch may call this at the same time.
+  std::span<std::byte> written_marks();
 
  private:
   friend class DeviceMemory;

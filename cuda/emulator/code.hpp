@@ -3,13 +3,14 @@
 
 #include <array>
 
-#include "emulator/observer.hpp"
+#include "emulator/emulator.hpp"
 
 namespace wg::emu {
 
 struct Warp;
 struct Op;
 struct Exchange;
+struct Operation;
 
 /// Where a register's 32 values are, in bytes from the start of a warp's frame. A value takes
 /// 4 bytes, or 8 in a wide register. A predicate has all bits set or none.
@@ -24,6 +25,10 @@ using Handler = void (*)(Warp&, const Op&);
 using Combine = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
 /// A shuffle, vote, match or reduction, for the `callers` whose mask names `members`.
 using Collective = void (*)(Exchange&, LaneMask callers, LaneMask members);
+
+/// How a quick access reads its first input. A lane's address is that times `Op::scale`, plus the
+/// last input, which is the same in all threads, plus the displacement.
+enum class IndexForm : std::uint8_t { Wide, Signed, Unsigned };
 
 /// An op may write every lane of its outputs. Only memory is spared the lanes that are not active.
 struct Op {
@@ -40,9 +45,18 @@ struct Op {
   bool in_shared_space = false;  ///< the address has 32 bits
   bool polls = false;            ///< a loop around it may be waiting for another thread
   std::int64_t displacement = 0;
+
+  // For a quick access, which has its `Pattern` in place of a guard.
+  bool may_be_quick = false;
+  IndexForm index_form = IndexForm::Wide;
+  std::uint32_t scale = 1;
+  std::uint32_t site = 0;        ///< in `BlockState::sites`
+  Handler by_pattern = nullptr;  ///< as in `QuickHandlers`
+  Handler general = nullptr;     ///< for any addresses at all
+
   Combine combine = nullptr;
   Combine combine_in_global = nullptr;
-
+  const Operation* operation = nullptr;  ///< where the op does nothing but work out its output
   const ptx::Instruction* instruction = nullptr;
 };
 
@@ -81,6 +95,8 @@ struct Segment {
 
   End end = End::Next;
   std::optional<Slot> guard;  ///< lanes for which it is false go to `next`
+  /// Set where an op leaves the guard in `Warp::tested`. These lanes of that are the opposite.
+  std::optional<LaneMask> test_flip;
   Edge next;
   std::vector<Edge> targets;
   std::vector<Slot> inputs;
@@ -149,6 +165,10 @@ struct Code {
 
   Slot frame_bytes = 0;
   std::vector<std::pair<Slot, Fixed>> fixed;
+  /// In `segments`: the ops that give the same in every block, and so run once for each warp.
+  int prologue = -1;
+  std::uint32_t site_count = 0;
+  Slot spare_addresses = 0;  ///< a wide register for a quick access that cannot be quick
   /// Registers that may be read before they are written, each with whether it is wide.
   std::vector<std::pair<Slot, bool>> zeroed;
 
@@ -158,6 +178,7 @@ struct Code {
   std::vector<PlacedRegion> local;
   std::int64_t local_bytes = 0;  ///< of one thread
 
+  bool has_barrier_reductions = false;
   bool calls_pointers = false;
   bool syncs_grid = false;
   bool uses_heap = false;
@@ -165,7 +186,7 @@ struct Code {
 
 /// Decoded once for as long as the module lives. Safe on any thread. Throws `Unsupported`.
 std::shared_ptr<const Code> code_of(const std::shared_ptr<const ptx::Module>& module,
-                                    const ptx::Function& kernel);
+                                    const ptx::Function& kernel, Shortcuts shortcuts);
 
 /// "tile" for the symbol of `__shared__ float tile[]` in any function or namespace.
 std::string source_name(const std::string& symbol);

@@ -5,7 +5,8 @@ target_compile_options(wg_emulator PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION}
 
 # What runs for every instruction stays optimised, also under a sanitizer.
 file(GLOB emulator_hot_sources CONFIGURE_DEPENDS emulator/ops/*.cpp emulator/run/scheduler.cpp
-     emulator/run/barriers.cpp emulator/run/warp_sync.cpp emulator/run/calls.cpp emulator/run/budget.cpp)
+     emulator/run/block.cpp emulator/run/barriers.cpp emulator/run/warp_sync.cpp emulator/run/calls.cpp
+     emulator/run/budget.cpp)
 if(WARPGLASS_SANITIZE)
   set(emulator_hot_options -O1)
 else()

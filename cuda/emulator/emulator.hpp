@@ -20,6 +20,9 @@ class Unsupported : public std::runtime_error {
   Place place;
 };
 
+/// The shortcuts change no result and no event. Tests turn them off to hold them to that.
+enum class Shortcuts : std::uint8_t { All, None };
+
 /// One legal launch of a plan, ready to run on `memory`. Both must outlive it. A kernel is decoded
 /// once for as long as its module lives, so this is cheap to make. It is safe on any thread.
 class PreparedLaunch {
@@ -27,7 +30,8 @@ class PreparedLaunch {
   /// Runs `module` in place of the program's own where one is given, as for a slice.
   /// Throws `Unsupported`.
   PreparedLaunch(const Plan& plan, int pass, DeviceMemory& memory,
-                 std::shared_ptr<const ptx::Module> module = nullptr);
+                 std::shared_ptr<const ptx::Module> module = nullptr,
+                 Shortcuts shortcuts = Shortcuts::All);
   ~PreparedLaunch();
 
   const Plan& plan() const;
@@ -41,6 +45,8 @@ class PreparedLaunch {
   bool calls_pointers() const;
   /// Whether it uses `grid.sync()`. All of its blocks are then resident at once.
   bool syncs_grid() const;
+  /// Whether it may call `malloc()` or `free()`.
+  bool uses_heap() const;
 
   DeviceMemory& memory() const;
   /// As the kernel reads it.
@@ -80,6 +86,7 @@ struct LaunchOptions {
   std::stop_token stop;
   /// Hears a share that rises to 1, on the calling thread, some times a second.
   std::function<void(double)> progress;
+  std::span<const Index3> blocks;  ///< if there are any, only these run
 };
 
 /// Runs every block, on one thread for each observer; with one, they start in order. A kernel that

@@ -1,5 +1,7 @@
 #include "emulator/observer.hpp"
 
+#include <utility>
+
 namespace wg {
 
 std::size_t instructions_on_first_line(std::span<const ptx::Instruction> instructions) {
@@ -13,13 +15,23 @@ std::size_t instructions_on_first_line(std::span<const ptx::Instruction> instruc
 ObserverList::ObserverList(std::vector<Observer*> observers) : observers_(std::move(observers)) {
   wanted_.reserve(observers_.size());
   for (const Observer* observer : observers_) wanted_.push_back(observer->wants());
+  sort_by_wants();
 }
 
-template <class Tell>
-void ObserverList::tell(unsigned events, Tell tell_one) {
-  for (std::size_t i = 0; i < observers_.size(); ++i) {
-    if ((wanted_[i] & events) != 0) tell_one(*observers_[i]);
-  }
+void ObserverList::sort_by_wants() {
+  const auto wanting = [&](unsigned events) {
+    std::vector<Observer*> some;
+    for (std::size_t i = 0; i < observers_.size(); ++i) {
+      if ((wanted_[i] & events) != 0) some.push_back(observers_[i]);
+    }
+    return some;
+  };
+  of_accesses_ = wanting(Accesses);
+  of_private_accesses_ = wanting(PrivateAccesses);
+  of_coming_stores_ = wanting(ComingStores);
+  of_branches_ = wanting(Branches);
+  of_syncs_ = wanting(Syncs);
+  of_stretches_ = wanting(Stretches | Lines);
 }
 
 unsigned ObserverList::wants() const {
@@ -31,46 +43,53 @@ unsigned ObserverList::wants() const {
 void ObserverList::on_access(const Access& access) {
   const ptx::Space space = access.region->space;
   const bool is_private = space == ptx::Space::Local || space == ptx::Space::Constant;
-  tell(is_private ? PrivateAccesses : Accesses, [&](Observer& one) { one.on_access(access); });
+  for (Observer* one : is_private ? of_private_accesses_ : of_accesses_) one->on_access(access);
+}
+
+void ObserverList::on_coming_store(const Access& access) {
+  for (Observer* one : of_coming_stores_) one->on_coming_store(access);
 }
 
 void ObserverList::on_branch(const Branch& branch) {
-  tell(Branches, [&](Observer& one) { one.on_branch(branch); });
+  for (Observer* one : of_branches_) one->on_branch(branch);
 }
 
 void ObserverList::on_arrival(const Arrival& arrival) {
-  tell(Syncs, [&](Observer& one) { one.on_arrival(arrival); });
+  for (Observer* one : of_syncs_) one->on_arrival(arrival);
 }
 
 void ObserverList::on_release() {
-  tell(Syncs, [](Observer& one) { one.on_release(); });
+  for (Observer* one : of_syncs_) one->on_release();
 }
 
 void ObserverList::on_named_release(int barrier) {
-  tell(Syncs, [&](Observer& one) { one.on_named_release(barrier); });
+  for (Observer* one : of_syncs_) one->on_named_release(barrier);
 }
 
 void ObserverList::on_grid_release() {
-  tell(Syncs, [](Observer& one) { one.on_grid_release(); });
+  for (Observer* one : of_syncs_) one->on_grid_release();
 }
 
 void ObserverList::on_warp_sync(const WarpSync& sync) {
-  tell(Syncs, [&](Observer& one) { one.on_warp_sync(sync); });
+  for (Observer* one : of_syncs_) one->on_warp_sync(sync);
 }
 
 void ObserverList::on_exit(int warp, LaneMask lanes) {
-  tell(Syncs, [&](Observer& one) { one.on_exit(warp, lanes); });
+  for (Observer* one : of_syncs_) one->on_exit(warp, lanes);
 }
 
 void ObserverList::on_stretch(const Stretch& stretch) {
-  tell(Stretches | Lines, [&](Observer& one) { one.on_stretch(stretch); });
+  for (Observer* one : of_stretches_) one->on_stretch(stretch);
 }
 
 void ObserverList::on_block_start(Index3 block) {
+  bool has_changed = false;
   for (std::size_t i = 0; i < observers_.size(); ++i) {
     observers_[i]->on_block_start(block);
-    wanted_[i] = observers_[i]->wants();
+    const unsigned wanted = observers_[i]->wants();
+    has_changed |= std::exchange(wanted_[i], wanted) != wanted;
   }
+  if (has_changed) sort_by_wants();
 }
 
 void ObserverList::on_block_end() {

@@ -1,6 +1,7 @@
 // What the emulator tells of a block's run. One event covers one warp.
 #pragma once
 
+#include <bit>
 #include <span>
 
 #include "core/geometry.hpp"
@@ -9,6 +10,11 @@
 namespace wg {
 
 enum class AccessKind : std::uint8_t { Load, Store, Atomic };
+
+/// A warp's lanes are taken in groups of this many, so that each row of a block that is 8 or 16
+/// threads wide counts as regular.
+constexpr int group_size = 8;
+constexpr int group_count = warp_size / group_size;
 
 /// One load, store or atomic of a warp, in any space but `Param`. Lanes that reach different
 /// regions give an event each. `cp.async` gives a global load and then a shared store.
@@ -29,7 +35,29 @@ struct Access {
   std::size_t lane_stride = 0;  ///< for local memory: from one lane's bytes to the next lane's
   /// With `Observer::Clashes`: the lanes of a store whose value another lane's has replaced.
   LaneMask overwritten = 0;
+  /// Where it is known that each lane of a group is this many bytes past the one before it.
+  std::optional<std::uint32_t> step;
 };
+
+/// Calls `visit(first, count)` for runs of lanes whose bytes lie side by side, from the lowest
+/// lane.
+template <class Visit>
+void for_each_run(const Access& access, Visit visit) {
+  const bool is_dense = access.step == access.bytes;
+  for (LaneMask left = access.lanes; left != 0;) {
+    const int first = std::countr_zero(left);
+    int end = first + 1;
+    if (is_dense) {
+      const int last_end = first + std::countr_one(left >> first);
+      end = std::min(first - first % group_size + group_size, last_end);
+      while (end < last_end && access.offsets[end] == access.offsets[end - 1] + access.bytes) {
+        end = std::min(end + group_size, last_end);
+      }
+    }
+    visit(first, end - first);
+    left = end == warp_size ? 0 : left >> end << end;
+  }
+}
 
 /// One conditional jump of a warp, whether or not its lanes part.
 struct Branch {
@@ -62,7 +90,8 @@ struct WarpSync {
   LaneMask alive = 0;  ///< that exist and have not exited
   /// For a shuffle: the lanes that read a lane which takes no part, and so get any value.
   LaneMask reading_absent = 0;
-  const std::uint8_t* sources = nullptr;  ///< for a shuffle: the lane that each of `lanes` reads
+  const std::uint8_t* sources = nullptr;   ///< for a shuffle: the lane that each of `lanes` reads
+  const std::uint32_t* results = nullptr;  ///< what each of `lanes` gets
 };
 
 /// Instructions of one function that a warp is about to run in a row, with the same lanes.
@@ -109,6 +138,7 @@ struct RunFault {
   std::uint64_t address = 0;
   /// The pointer is null, wild, the host's or freed by the host, so a card would end the launch.
   bool is_illegal_address = false;
+  int sides = 0;  ///< a `PastRow` holds only for an array with so many sides; 0 for any number
 
   std::string text;  ///< a failed `assert`'s condition; for some other faults, their cause
 };
@@ -125,12 +155,15 @@ class Observer {
     Stretches = 1U << 4,  ///< a stretch is a basic block, or its part up to a call or a barrier
     Lines = 1U << 5,      ///< as `Stretches`, but one also ends wherever the source line changes
     Clashes = 1U << 6,    ///< `Access::overwritten`
+    ComingStores = 1U << 7,
   };
 
   virtual ~Observer() = default;
   virtual unsigned wants() const { return 0; }
 
   virtual void on_access(const Access& /*access*/) {}
+  /// A store or an atomic is about to change global memory.
+  virtual void on_coming_store(const Access& /*access*/) {}
   virtual void on_branch(const Branch& /*branch*/) {}
   virtual void on_arrival(const Arrival& /*arrival*/) {}
   /// Every thread that has not exited is at a barrier, and all go on.
@@ -162,6 +195,7 @@ class ObserverList final : public Observer {
 
   unsigned wants() const override;
   void on_access(const Access& access) override;
+  void on_coming_store(const Access& access) override;
   void on_branch(const Branch& branch) override;
   void on_arrival(const Arrival& arrival) override;
   void on_release() override;
@@ -180,11 +214,13 @@ class ObserverList final : public Observer {
   void on_print(std::string_view text) override;
 
  private:
-  template <class Tell>
-  void tell(unsigned events, Tell tell_one);
+  void sort_by_wants();
 
   std::vector<Observer*> observers_;
   std::vector<unsigned> wanted_;  ///< by each, at the block's start
+  /// Those that want each kind of event.
+  std::vector<Observer*> of_accesses_, of_private_accesses_, of_coming_stores_, of_branches_,
+      of_syncs_, of_stretches_;
 };
 
 }  // namespace wg

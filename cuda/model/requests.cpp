@@ -41,11 +41,15 @@ Cost sectors(std::span<const std::uint32_t> sorted, unsigned bytes, bool take_tu
 }
 
 /// Different words of one bank take turns. Lanes that want the same word share it, or else queue.
-int deepest_bank(std::span<const std::uint32_t> sorted, bool share_words) {
+int deepest_bank(LaneMask lanes, LaneOffsets offsets, bool share_words) {
   std::array<std::uint8_t, bank_count> turns{};
-  for (std::size_t i = 0; i < sorted.size(); ++i) {
-    const std::uint32_t word = sorted[i] / bank_bytes;
-    if (!share_words || i == 0 || word != sorted[i - 1] / bank_bytes) ++turns[word % bank_count];
+  std::array<std::array<std::uint32_t, warp_size>, bank_count> words;
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const std::uint32_t word = offsets[std::countr_zero(lanes)] / bank_bytes;
+    std::uint8_t& count = turns[word % bank_count];
+    std::uint32_t* queue = words[word % bank_count].data();
+    if (!share_words || std::find(queue, queue + count, word) == queue + count)
+      queue[count++] = word;
   }
   return std::ranges::max(turns);
 }
@@ -72,9 +76,7 @@ Cost wavefronts(RequestKind kind, LaneMask lanes, unsigned bytes, LaneOffsets of
   for (int first = 0; first < warp_size; first += group) {
     const LaneMask members = lanes & ~LaneMask{0} >> (warp_size - group) << first;
     if (members == 0) continue;
-    OffsetStorage storage;
-    cost.actual +=
-        deepest_bank(sorted_offsets(members, offsets, storage), kind != RequestKind::SharedAtomic);
+    cost.actual += deepest_bank(members, offsets, kind != RequestKind::SharedAtomic);
     ++cost.least;
   }
   return cost;

@@ -32,14 +32,54 @@ struct CheckReport {
   std::int64_t longest_block = 0;  ///< the most instructions that one ran, in the optimised build
 };
 
+struct CheckOptions {
+  std::stop_token stop;
+  std::function<void(double)> progress;  ///< as in `LaunchOptions`
+  /// It may use this many. The report and the memory are the same for any number.
+  int threads = 1;
+  /// Gives further observers for each thread, which may end the launch through `halt`. If it is
+  /// called again, the launch starts again, and what the earlier ones heard is void.
+  std::function<std::vector<std::vector<Observer*>>(int threads, const std::stop_source& halt)>
+      listeners;
+  bool runs_once = false;  ///< on one thread, for listeners that must hear all of it just once
+  /// Of a plan: hears of each launch while the memory is as that finds it.
+  std::function<void(const PreparedLaunch&)> before_launch;
+};
+
 /// Runs every launch on `memory`, which must be fresh and holds the result afterwards. The launches
 /// must be legal. The same plan gives the same report. What the emulator lacks is a fault.
-CheckReport check_plan(const Plan& plan, DeviceMemory& memory, const LaunchOptions& options = {});
+CheckReport check_plan(const Plan& plan, DeviceMemory& memory, const CheckOptions& options = {});
 
-/// Checks one launch in one run on its live memory, and gives advice. The observers in `also` hear
-/// the same run.
-CheckReport check_launch(const PreparedLaunch& launch, std::span<Observer* const> also = {},
-                         const LaunchOptions& options = {});
+/// Checks one launch on its live memory, and gives advice.
+CheckReport check_launch(const PreparedLaunch& launch, const CheckOptions& options = {});
+
+/// Of all of a plan's launches together.
+struct Coverage {
+  std::int64_t unoptimized_blocks = 0;
+  std::int64_t blocks = 0;
+};
+
+/// Checks the build as written on the edges of each large launch and a spread of its other blocks,
+/// and on all blocks of a small one.
+class UnoptimizedSample {
+ public:
+  /// Whether the plan has a large launch.
+  static bool suits(const Plan& plan);
+  /// `as_written` must outlive it.
+  explicit UnoptimizedSample(const Plan& as_written) : plan_(as_written) {}
+
+  /// Call it for each launch in turn, before that runs. It leaves the memory as it was.
+  void check_before(const PreparedLaunch& optimized, const CheckOptions& options);
+  /// None if the build as written must be checked in full: the sample has found something that the
+  /// optimised build's report lacks, or cannot stand for the rest.
+  std::optional<Coverage> coverage_if_settled(const CheckReport& optimized) const;
+
+ private:
+  const Plan& plan_;
+  bool is_sound_ = true;
+  CheckReport found_;
+  Coverage coverage_;
+};
 
 /// Checks a program's launch as written, for `merge_reports`. `plan` has that build, and `memory`
 /// is as it was before the launch of the `optimized` one. It runs on a scratch copy: all blocks of

@@ -29,6 +29,7 @@ Site site_of(const Access& access) {
 
 Counter::Counter(const PreparedLaunch& launch)
     : table_(site_table_of(launch)),
+      grid_(launch.launch().grid),
       block_threads_(launch.launch().block.count()),
       accesses_(table_->access_places.size() * access_actions),
       branches_(table_->branch_places.size()),
@@ -41,6 +42,30 @@ void Counter::on_block_start(Index3 block) {
   std::ranges::fill(warp_branches_, WarpBranch{});
 }
 
+Cost Counter::look_up_cost(const Access& access, unsigned bytes, RequestKind kind) {
+  return costs_.cost(kind, access.lanes, bytes, LaneOffsets(access.offsets, warp_size),
+                     access.lowest, access.highest, access.region->start);
+}
+
+inline Cost Counter::cost_at(AccessTally& tally, const Access& access, unsigned bytes,
+                             RequestKind kind) {
+  if (!access.step || access.lanes != ~LaneMask{0}) return look_up_cost(access, bytes, kind);
+  const bool is_global = access.region->space != ptx::Space::Shared;
+  const std::uint32_t first = access.offsets[0];
+  const unsigned phase = (access.region->start + first) % (is_global ? sector_bytes : bank_bytes);
+  const auto two = [](std::uint64_t high, std::uint32_t low) { return high << 32 | low; };
+  const std::array shape{
+      two(*access.step, access.offsets[group_size] - first),
+      two(access.offsets[2 * group_size] - first, access.offsets[3 * group_size] - first),
+      two(bytes << 8 | static_cast<unsigned>(kind), phase)};
+  if (((shape[0] ^ tally.shape[0]) | (shape[1] ^ tally.shape[1]) | (shape[2] ^ tally.shape[2])) !=
+      0) {
+    tally.shape = shape;
+    tally.shape_cost = look_up_cost(access, bytes, kind);
+  }
+  return tally.shape_cost;
+}
+
 void Counter::on_access(const Access& access) {
   const SiteTable::Entry& entry = table_->entries[access.instruction->id];
   const int requests = entry.form.requests;
@@ -49,12 +74,10 @@ void Counter::on_access(const Access& access) {
   const RequestKind kind = action == Action::SharedAtomic && entry.form.is_pooled
                                ? RequestKind::SharedStore
                                : request_kind(action);
-  const Cost cost = costs_.cost(
-      kind, access.lanes, entry.form.bytes != 0 ? entry.form.bytes : access.bytes,
-      LaneOffsets(access.offsets, warp_size), access.lowest, access.highest, access.region->start);
-
   AccessTally& tally = accesses_[entry.site * access_actions + static_cast<std::size_t>(action)];
-  if (tally.region == nullptr) tally.region = access.region;
+  if (tally.region == nullptr) tally = {.region = access.region, .first_block = block_};
+  const Cost cost =
+      cost_at(tally, access, entry.form.bytes != 0 ? entry.form.bytes : access.bytes, kind);
   tally.requests += requests;
   tally.lanes += requests * lanes_in(access.lanes);
   tally.cost += requests * cost.actual;
@@ -118,6 +141,7 @@ Counts Counter::counts() const {
     const Site site{table_->access_places[at / access_actions],
                     static_cast<Action>(at % access_actions)};
     counts.sites[site] = {tally.region->name, tally.requests, tally.lanes, tally.cost, tally.least};
+    counts.sites[site].first_block = grid_.number_of(tally.first_block);
   }
   for (std::size_t at = 0; at < branches_.size(); ++at) {
     if (branches_[at].requests > 0)

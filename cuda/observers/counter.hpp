@@ -49,6 +49,10 @@ class Counter final : public Observer {
     std::int64_t cost = 0;
     std::int64_t least = 0;
     const Region* region = nullptr;
+    Index3 first_block;
+    /// Of the latest access by a whole warp that had a step. As a rule the next is the same.
+    std::array<std::uint64_t, 3> shape{};
+    Cost shape_cost;
   };
 
   /// One warp at one condition, which may take it several jumps to decide.
@@ -59,9 +63,12 @@ class Counter final : public Observer {
     Taking taking = Taking::None;
   };
 
+  [[gnu::noinline]] Cost look_up_cost(const Access& access, unsigned bytes, RequestKind kind);
+  Cost cost_at(AccessTally& tally, const Access& access, unsigned bytes, RequestKind kind);
   static void end_visit(WarpBranch& warp, SiteCounts& counts);
 
   std::shared_ptr<const SiteTable> table_;
+  Dim3 grid_;
   std::int64_t block_threads_;
   std::int64_t blocks_ = 0;
   std::int64_t storing_threads_ = 0;

@@ -3,7 +3,10 @@
 namespace wg {
 
 SiteCounts& SiteCounts::operator+=(const SiteCounts& other) {
-  if (buffer.empty()) buffer = other.buffer;
+  if (buffer.empty() || other.first_block < first_block) {
+    buffer = other.buffer;
+    first_block = other.first_block;
+  }
   requests += other.requests;
   lanes += other.lanes;
   cost += other.cost;

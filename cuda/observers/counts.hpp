@@ -60,6 +60,7 @@ struct SiteCounts {
   std::int64_t lanes_taking = 0;
   std::int64_t warps_taking = 0;
   std::int64_t warps_divergent = 0;
+  std::int64_t first_block = 0;  ///< the one that reached `buffer`
 
   SiteCounts& operator+=(const SiteCounts& other);
   double per_request(std::int64_t sum) const {

@@ -8,6 +8,8 @@
 namespace wg::ptx {
 namespace {
 
+constexpr int most_sides = 16;
+
 bool is_integer(const Operand& operand) {
   return operand.kind == Operand::Kind::Integer;
 }
@@ -146,9 +148,11 @@ class RowFinder {
       const std::int64_t scale = scale_of(term);
       if (column_bytes != 0 && scale > column_bytes) {
         // A large constant may stand for whole rows, as the first index of `planes[1][y][x]` does.
-        if (2 * std::abs(constant) >= scale) return;
+        // It is a column only if every side but the last has an index of its own.
+        const int sides = 2 * std::abs(constant) < scale ? 0 : indices_in(sum) + 1;
         address.parts.push_back(sum);
         address.parts.push_back({.kind = Operand::Kind::Integer, .value = scale});
+        address.parts.push_back({.kind = Operand::Kind::Integer, .value = sides});
         return;
       }
       if (scale == 0 && !is_integer(term)) return;
@@ -161,6 +165,17 @@ class RowFinder {
  private:
   const Instruction* writer_of(const Operand& operand) const {
     return operand.kind == Operand::Kind::Register ? writers_[operand.index] : nullptr;
+  }
+
+  /// How many scaled indices an address is the sum of.
+  int indices_in(Operand sum) const {
+    for (int count = 0;; ++count) {
+      const Instruction* add = writer_of(sum);
+      if (add == nullptr || add->opcode != "add" || add->operands.size() != 3) return count;
+      const bool is_swapped = scale_of(add->operands[1]) != 0;
+      if (count == most_sides || (!is_swapped && scale_of(add->operands[2]) == 0)) return count;
+      sum = add->operands[is_swapped ? 2 : 1];
+    }
   }
 
   /// 0 where the term is no index times a constant.

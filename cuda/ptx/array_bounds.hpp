@@ -13,8 +13,9 @@ void split_local_depot(Function& function);
 std::optional<Operand> address_in_depot(const Function& function, const std::string& depot,
                                         std::int64_t offset);
 
-/// Gives the address of each access such as `tile[y][x]` two more parts: the register that holds
-/// the start of its row, and the row's length in bytes.
+/// Gives the address of each access such as `tile[y][x]` three more parts: the register that holds
+/// the start of its row, the row's length in bytes, and how many sides the array must have for that
+/// to be its row (0 for any number).
 void note_rows(Function& function);
 
 }  // namespace wg::ptx

@@ -121,6 +121,7 @@ std::shared_ptr<const Module> module_of(const ProgramPtr& program) {
     if (const auto known = modules.find(program); known != modules.end()) return known->second;
   }
   auto module = std::make_shared<Module>(parse(program->ptx, program->files));
+  module->as_written = program->as_written;
   for (Function& function : program->as_written ? module->functions : std::span<Function>()) {
     split_local_depot(function);
     note_rows(function);

@@ -95,6 +95,7 @@ struct Module {
   std::vector<Storage> variables;
   std::vector<Function> functions;
   int instruction_count = 0;
+  bool as_written = false;  ///< it is the unoptimized build
 
   /// The one with a body, if any; null where there is none of that name.
   const Function* find(std::string_view name) const;

@@ -24,11 +24,11 @@ KernelPlan plan_on_noise(const KernelFile& file, Extent size, const Params& para
 
 CheckReport check_builds(const Plan& plan) {
   DeviceMemory memory(plan);
-  CheckReport report = check_plan(plan, memory);
+  CheckReport report = check_plan(plan, memory, {.threads = 3});
   if (report.cut_short) return report;
   const Plan other = as_written(plan).value();
   DeviceMemory other_memory(other);
-  merge_reports(report, check_plan(other, other_memory));
+  merge_reports(report, check_plan(other, other_memory, {.threads = 3}));
   return report;
 }
 

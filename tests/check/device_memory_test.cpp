@@ -39,6 +39,19 @@ __global__ void unset_sum(int* out) {
 }
 )";
 
+TEST(LocalPointers, DoNotOutliveTheirLaunch) {
+  ProgramRig rig(R"(__global__ void relay(int** slot, int* out, int is_first) {
+    int own[4] = {};
+    own[threadIdx.x % 4] = 7;
+    if (is_first) *slot = own; else *out = **slot;
+  })");
+  const std::uint64_t slot = rig.unwritten("slot", 1, 8).address;
+  const std::uint64_t out = rig.unwritten("out", 1).address;
+  EXPECT_EQ(faults_in(rig.check("relay", 1, 1, slot, out, 1)).size(), 0);
+  EXPECT_THAT(faults_in(rig.check("relay", 1, 1, slot, out, 0)),
+              testing::ElementsAre(testing::HasSubstr("a local variable of an earlier launch")));
+}
+
 TEST(DeviceMemory, HoldsManyAllocationsOfEachKind) {
   DeviceMemory memory;
   std::set<std::uint64_t> addresses;

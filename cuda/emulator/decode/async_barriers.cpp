@@ -29,7 +29,7 @@ Transfer barrier_transfer(Decoder& in, std::size_t address, Handler run) {
 }
 
 Value emit_arrival(Decoder& in, std::size_t address, Value count, bool drops) {
-  Transfer arrival = barrier_transfer(in, address, run_atomic);
+  Transfer arrival = barrier_transfer(in, address, atomic_handler());
   arrival.op.combine = arrival.op.combine_in_global = after_arrival;
   arrival.op.polls = false;
   arrival.inputs.push_back(count);

@@ -45,8 +45,9 @@ Value Builder::apply(const Operation& operation, std::span<const Value> inputs) 
   for (std::size_t k = 0; k < inputs.size(); ++k) {
     fitted[k] = resized(inputs[k], type_u32, operation.inputs[k].is_wide());
   }
-  return emit({operation.run}, std::span(fitted).first(inputs.size()), 1,
-              operation.result.is_wide(), operation.steps)[0];
+  return emit({.run = operation.run, .operation = &operation},
+              std::span(fitted).first(inputs.size()), 1, operation.result.is_wide(),
+              operation.steps)[0];
 }
 
 Value Builder::apply(std::string_view name, Type type, std::initializer_list<Value> inputs) {

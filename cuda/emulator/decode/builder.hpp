@@ -18,6 +18,7 @@ struct VirtualRegister {
   std::optional<Slot> same_as;  ///< a fixed one
   bool is_pinned = false;       ///< the scheduler reads or writes it after its segment's end
   bool is_word = false;         ///< of a parameter or result
+  bool is_hoisted = false;      ///< the prologue writes it
 };
 
 /// Thrown where an instruction has a form that the emulator lacks.
@@ -71,6 +72,10 @@ class Builder {
 
   std::map<Fixed, Value> fixed_;
 };
+
+/// Rewrites the ops so that they do the same in less time. In a build `as_written` no op moves, so
+/// that an unset variable stays zero.
+void simplify(Builder& build, bool as_written);
 
 /// Replaces the virtual registers in `code` with slots, and makes each segment's `masked_ops`.
 void assign_slots(Code& code, const std::vector<VirtualRegister>& registers);

@@ -126,6 +126,7 @@ void decode_barrier(Decoder& in) {
                       in.build.pin(in.read(number + 1, type_u32))};
   }
   if (!reduces) return;
+  in.build.code.has_barrier_reductions = true;
   in.take_type();
   using enum Segment::Reduction;
   segment.reduction = in.take("popc") ? Count : in.take("and") ? All : Any;

@@ -91,11 +91,12 @@ void decode_routine(Builder& build, const Symbols& symbols) {
   }
 }
 
-Code decode_kernel(const ptx::Module& module, const ptx::Function& kernel) {
+Code decode_kernel(const ptx::Module& module, const ptx::Function& kernel, Shortcuts shortcuts) {
   Code code;
   const Symbols symbols(module, kernel, code);
   Builder build(code);
   for (; build.routine < std::ssize(code.routines); ++build.routine) decode_routine(build, symbols);
+  if (shortcuts == Shortcuts::All) simplify(build, module.as_written);
   assign_slots(code, build.registers);
   return code;
 }
@@ -103,7 +104,10 @@ Code decode_kernel(const ptx::Module& module, const ptx::Function& kernel) {
 }  // namespace
 
 std::shared_ptr<const Code> code_of(const std::shared_ptr<const ptx::Module>& module,
-                                    const ptx::Function& kernel) {
+                                    const ptx::Function& kernel, Shortcuts shortcuts) {
+  if (shortcuts == Shortcuts::None) {
+    return std::make_shared<const Code>(decode_kernel(*module, kernel, shortcuts));
+  }
   using ByKernel = std::map<const ptx::Function*, std::shared_ptr<const Code>>;
   static std::mutex mutex;
   static std::map<std::weak_ptr<const ptx::Module>, ByKernel, std::owner_less<>> decoded;
@@ -112,7 +116,7 @@ std::shared_ptr<const Code> code_of(const std::shared_ptr<const ptx::Module>& mo
     const ByKernel& known = decoded[module];
     if (const auto code = known.find(&kernel); code != known.end()) return code->second;
   }
-  auto code = std::make_shared<const Code>(decode_kernel(*module, kernel));
+  auto code = std::make_shared<const Code>(decode_kernel(*module, kernel, shortcuts));
   const std::scoped_lock lock(mutex);
   std::erase_if(decoded, [](const auto& entry) { return entry.first.expired(); });
   return decoded[module].emplace(&kernel, std::move(code)).first->second;

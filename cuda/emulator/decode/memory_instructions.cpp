@@ -93,6 +93,7 @@ void decode_load(Decoder& in) {
   } else {
     load.op.run = is_indivisible(load) ? indivisible_handler(AccessKind::Load, load.type)
                                        : load_handler(load.type);
+    load.op.may_be_quick = !load.op.polls && (load.type.bits >= 32 || !load.type.is_signed());
     add_address(in, address, load);
     values = in.build.emit(load.op, load.inputs, load.op.elements, load.type.is_wide());
   }
@@ -108,6 +109,7 @@ void decode_store(Decoder& in) {
   }
   store.op.run = is_indivisible(store) ? indivisible_handler(AccessKind::Store, store.type)
                                        : store_handler(store.type);
+  store.op.may_be_quick = !is_indivisible(store);
   store.op.polls = false;
   add_address(in, address, store);
   for (const ptx::Operand& element : elements_of(in, 1, store.op)) {
@@ -121,7 +123,7 @@ void decode_atomic(Decoder& in, bool returns) {
   const std::string_view name =
       in.take_one_of({"add", "min", "max", "and", "or", "xor", "exch", "cas", "inc", "dec"});
   Op& op = atomic.op;
-  op.run = run_atomic;
+  op.run = atomic_handler();
   op.combine = find_atomic(name, atomic.type);
   op.combine_in_global =
       name == "add" && atomic.type == type_f32 ? find_atomic("add.ftz", type_f32) : op.combine;
@@ -195,14 +197,16 @@ void add_address(Decoder& in, const ptx::Operand& address, Transfer& transfer) {
   const Value pointer = in.read(base, op.in_shared_space ? type_u32 : type_u64);
   transfer.inputs = {pointer, in.guard().value_or(pointer)};
   if (address.parts.size() == 1) return;
-  // `ptx::note_rows` has added the start and the length of the row that it must stay in.
-  if (address.parts.size() != 3 || op.in_shared_space) throw UnknownForm{};
+  // `ptx::note_rows` has added the row that it must stay in.
+  if (address.parts.size() != 4 || op.in_shared_space) throw UnknownForm{};
   Op check = op;
-  check.run = check_row;
-  in.build.emit(check,
-                std::array{pointer, transfer.inputs[1], in.read(address.parts[1], type_u64),
-                           in.read(address.parts[2], type_u64)},
-                0, false);
+  check.run = row_check_handler();
+  check.may_be_quick = false;
+  in.build.emit(
+      check,
+      std::array{pointer, transfer.inputs[1], in.read(address.parts[1], type_u64),
+                 in.read(address.parts[2], type_u64), in.read(address.parts[3], type_u32)},
+      0, false);
 }
 
 void spill_parameters(Decoder& in) {

@@ -31,6 +31,7 @@ class SlotAssigner {
   void run() {
     for (int segment = 0; segment < std::ssize(code_.segments); ++segment) note_uses(segment);
     for (Slot& scratch : scratch_) scratch = new_slot(true);
+    code_.spare_addresses = new_slot(true);
     place_lasting();
     list_unwritten();
     for (Segment& segment : code_.segments) place_in(segment);
@@ -96,7 +97,7 @@ class SlotAssigner {
     std::vector<std::size_t> passed(code_.segments.size(), registers_.size());
     for (std::size_t id = 0; id < registers_.size(); ++id) {
       const VirtualRegister& one = registers_[id];
-      if (one.fixed || one.is_word) continue;
+      if (one.fixed || one.is_word || one.is_hoisted) continue;
       for (const int segment : lives_[id].written_in) passed[segment] = id;
       for (std::vector<int> open = lives_[id].read_first_in; !open.empty();) {
         const int segment = open.back();

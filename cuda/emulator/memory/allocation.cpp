@@ -1,5 +1,7 @@
 #include "emulator/allocation.hpp"
 
+#include <mutex>
+
 namespace wg {
 
 std::span<std::byte> Allocation::marks() {
@@ -7,6 +9,12 @@ std::span<std::byte> Allocation::marks() {
   if (is_all_written_) std::ranges::fill(marks_.bytes(), std::byte{1});
   is_all_written_ = false;
   return marks_.bytes();
+}
+
+std::span<std::byte> Allocation::written_marks() {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  return is_all_written_ ? std::span<std::byte>() : marks();
 }
 
 void Allocation::mark_written(std::int64_t offset, std::int64_t count) {

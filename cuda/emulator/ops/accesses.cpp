@@ -8,17 +8,6 @@ namespace wg::emu {
 namespace {
 
 constexpr int fault_steps = 256;
-constexpr int first_value = 2;
-
-template <class T>
-using CellOfElement = std::conditional_t<sizeof(T) == 8, U64, U32>;
-
-template <class T>
-CellOfElement<T> read_element(const std::byte* from) {
-  T value;
-  std::memcpy(&value, from, sizeof value);
-  return value;  // NOLINT(bugprone-signed-char-misuse): a signed load fills its register's top
-}
 
 template <class T>
 [[gnu::noinline]] void load_by_region(Warp& warp, const Op& op, LaneMask left) {
@@ -47,19 +36,11 @@ void load_pixels(Warp& warp, const Op& op, const Target& target) {
   Lanes<U32> words;
   for (int lane = 0; lane < warp_size; ++lane)
     words[lane] = read_element<U32>(target.memory + target.offsets[lane]);
-  for (int k = 0; k < 4; ++k) {
-    U32* out = warp.lanes<U32>(op.out[k]);
-    // NOLINTNEXTLINE(bugprone-signed-char-misuse): as in `read_element`
-    for (int lane = 0; lane < warp_size; ++lane) out[lane] = static_cast<T>(words[lane] >> 8 * k);
-  }
+  unpack_pixels<T>(warp, op, words);
 }
 
 inline void store_pixels(const Warp& warp, const Op& op, const Target& target) {
-  Lanes<U32> words{};
-  for (int k = 0; k < 4; ++k) {
-    const U32* in = warp.lanes<U32>(op.in[first_value + k]);
-    for (int lane = 0; lane < warp_size; ++lane) words[lane] |= (in[lane] & 255) << 8 * k;
-  }
+  const Lanes<U32> words = packed_pixels(warp, op);
   for (const int lane : LanesOf{target.lanes})
     std::memcpy(target.memory + target.offsets[lane], &words[lane], sizeof(U32));
 }
@@ -98,19 +79,6 @@ void load(Warp& warp, const Op& op) {
 }
 
 template <class T>
-[[gnu::noinline]] LaneMask overwritten_lanes(const Warp& warp, const Op& op, const Target& target) {
-  LaneMask lanes = 0;
-  for (int k = 0; k < op.elements; ++k) {
-    const auto* in = warp.lanes<CellOfElement<T>>(op.in[first_value + k]);
-    for (const int lane : LanesOf{target.lanes}) {
-      const T landed = read_element<T>(target.memory + target.offsets[lane] + k * sizeof(T));
-      if (landed != static_cast<T>(in[lane])) lanes |= lane_bits[lane];
-    }
-  }
-  return lanes;
-}
-
-template <class T>
 void store(Warp& warp, const Op& op) {
   for (LaneMask left = lanes_of_access(warp, op); left != 0;) {
     Target target;
@@ -120,6 +88,7 @@ void store(Warp& warp, const Op& op) {
       locate_some(warp, op, AccessKind::Store, left, target);
       if (target.lanes == 0) continue;
     }
+    announce_store(warp, op, AccessKind::Store, target);
     const std::size_t stride = target.window->lane_stride;
     const bool as_words = is_pixel<T>(op, target);
     if (as_words) store_pixels(warp, op, target);
@@ -131,9 +100,7 @@ void store(Warp& warp, const Op& op) {
         std::memcpy(to + lane * stride + target.offsets[lane], &value, sizeof value);
       }
     }
-    const bool may_clash = (warp.block->wanted & Observer::Clashes) != 0 && stride == 0;
-    report_access(warp, op, AccessKind::Store, target,
-                  may_clash ? overwritten_lanes<T>(warp, op, target) : 0);
+    report_access(warp, op, AccessKind::Store, target, overwritten_lanes<T>(warp, op, target));
   }
 }
 
@@ -189,8 +156,7 @@ void locate_some(Warp& warp, const Op& op, AccessKind kind, LaneMask& left, Targ
   LaneMask outside = 0;
   LaneMask misaligned = 0;
   target.lanes = 0;
-  target.lowest = ~0U;
-  target.highest = 0;
+  target.offsets = {};
   for (const int lane : LanesOf{left}) {
     const Address address = address_of(warp, op, lane);
     if (address.area != first.area || address.index != first.index) continue;
@@ -203,11 +169,9 @@ void locate_some(Warp& warp, const Op& op, AccessKind kind, LaneMask& left, Targ
     } else {
       target.lanes |= lane_bits[lane];
       target.offsets[lane] = static_cast<U32>(offset);
-      target.lowest = std::min(target.lowest, target.offsets[lane]);
-      target.highest = std::max(target.highest, target.offsets[lane]);
     }
   }
-  for (const int lane : LanesOf{~target.lanes}) target.offsets[lane] = target.lowest;
+  if (target.lanes != 0) target.fill_in_absent_lanes();
   if (window != nullptr) target.set_window(warp, *window);
   target.failed = outside | misaligned;
   left &= ~(target.lanes | target.failed);
@@ -253,10 +217,19 @@ Handler store_handler(Type type) {
   return type.is_wide() ? fastest<store<U64>>() : fastest<store<U32>>();
 }
 
+namespace {
+
 void check_row(Warp& warp, const Op& op) {
   const U64* pointers = warp.lanes<U64>(op.in[0]);
   const U64* starts = warp.lanes<U64>(op.in[first_value]);
   const U64 row_bytes = *warp.lanes<U64>(op.in[first_value + 1]);
+  // A column is in its row only if neither it nor what is left of the row is negative.
+  U64 signs = 0;
+  for (int lane = 0; lane < warp_size; ++lane) {
+    const U64 column = pointers[lane] + op.displacement - starts[lane];
+    signs |= column | (row_bytes - 1 - column);
+  }
+  if (static_cast<S64>(signs) >= 0) return;
   LaneMask outside = 0;
   for (int lane = 0; lane < warp_size; ++lane) {
     outside |= pointers[lane] + op.displacement - starts[lane] >= row_bytes ? lane_bits[lane] : 0;
@@ -274,8 +247,15 @@ void check_row(Warp& warp, const Op& op) {
     fault.offset = static_cast<S64>(pointers[lane] + op.displacement - starts[lane]);
     fault.bytes = op.bytes;
     fault.address = row_bytes;
+    fault.sides = *warp.lanes<int>(op.in[first_value + 2]);
     warp.block->observer->on_fault(fault);
   }
+}
+
+}  // namespace
+
+Handler row_check_handler() {
+  return fastest<check_row>();
 }
 
 void run_copy(Warp& warp, const Op& op) {

@@ -7,17 +7,62 @@
 namespace wg::emu {
 namespace {
 
-/// Returns the old value.
+/// Returns the old value. Only one thread of the host uses a block's shared memory.
 template <class T>
-U64 update(Warp& warp, std::byte* where, Combine combine, U64 b, U64 c) {
+U64 update(Warp& warp, std::byte* where, bool is_global, Combine combine, U64 b, U64 c) {
   const std::atomic_ref cell(*reinterpret_cast<T*>(where));
   T old = cell.load();
-  T updated = 0;
-  do {
+  auto updated = static_cast<T>(combine(old, b, c));
+  if (!is_global) cell.store(updated, std::memory_order_relaxed);
+  while (is_global && updated != old && !cell.compare_exchange_weak(old, updated)) {
     updated = static_cast<T>(combine(old, b, c));
-  } while (updated != old && !cell.compare_exchange_weak(old, updated));
+  }
   warp.has_stored |= updated != old;
   return old;
+}
+
+template <class T>
+void update_lanes(Warp& warp, const Op& op, const Target& target) {
+  const bool is_global = target.window->region->space == ptx::Space::Global;
+  const Combine combine = is_global ? op.combine_in_global : op.combine;
+  const U64* c = warp.lanes<U64>(op.in[op.in_count - 1]);
+  std::array<Lanes<U64>, 4> olds;
+  for (int k = 0; k < op.elements; ++k) {
+    const U64* b = warp.lanes<U64>(op.in[first_value + k]);
+    for (const int lane : LanesOf{target.lanes}) {
+      olds[k][lane] =
+          update<T>(warp, target.at(lane) + k * sizeof(T), is_global, combine, b[lane], c[lane]);
+    }
+  }
+  for (int k = 0; k < op.out_count; ++k) {
+    U64* out = warp.lanes<U64>(op.out[k]);
+    for (const int lane : LanesOf{target.lanes}) out[lane] = olds[k][lane];
+  }
+}
+
+void update_all(Warp& warp, const Op& op) {
+  constexpr int steps_per_lane = 4;
+  const int bytes = op.bytes / op.elements;
+  for (LaneMask left = lanes_of_access(warp, op); left != 0;) {
+    Target target;
+    if (locate_together(warp, op, AccessKind::Atomic, left, target)) {
+      left = 0;
+    } else {
+      locate_some(warp, op, AccessKind::Atomic, left, target);
+    }
+    for (int k = 0; k < op.out_count; ++k) {
+      for (const int lane : LanesOf{target.failed}) warp.lanes<U64>(op.out[k])[lane] = 0;
+    }
+    if (target.lanes == 0) continue;
+    announce_store(warp, op, AccessKind::Atomic, target);
+    if (bytes == 4) {
+      update_lanes<U32>(warp, op, target);
+    } else {
+      (bytes == 8 ? update_lanes<U64> : update_lanes<std::uint16_t>)(warp, op, target);
+    }
+    warp.block->budget.spend(steps_per_lane * std::popcount(target.lanes));
+    report_access(warp, op, AccessKind::Atomic, target);
+  }
 }
 
 template <class T>
@@ -101,31 +146,8 @@ void run_fence(Warp& /*warp*/, const Op& /*op*/) {
   ++fences;
 }
 
-void run_atomic(Warp& warp, const Op& op) {
-  constexpr int steps_per_lane = 4;
-  const int bytes = op.bytes / op.elements;
-  const auto apply = bytes == 8 ? update<U64> : bytes == 4 ? update<U32> : update<std::uint16_t>;
-  const U64* c = warp.lanes<U64>(op.in[op.in_count - 1]);
-  for (LaneMask left = lanes_of_access(warp, op); left != 0;) {
-    Target target;
-    if (locate_together(warp, op, AccessKind::Atomic, left, target)) {
-      left = 0;
-    } else {
-      locate_some(warp, op, AccessKind::Atomic, left, target);
-    }
-    const bool in_global = target.lanes != 0 && target.window->region->space == ptx::Space::Global;
-    const Combine combine = in_global ? op.combine_in_global : op.combine;
-    for (const int lane : LanesOf{target.lanes | target.failed}) {
-      std::array<U64, 4> old{};
-      for (int k = 0; k < op.elements && has_lane(target.lanes, lane); ++k) {
-        const U64 b = warp.lanes<U64>(op.in[2 + k])[lane];
-        old[k] = apply(warp, target.at(lane) + k * bytes, combine, b, c[lane]);
-      }
-      for (int k = 0; k < op.out_count; ++k) warp.lanes<U64>(op.out[k])[lane] = old[k];
-    }
-    warp.block->budget.spend(steps_per_lane * std::popcount(target.lanes));
-    if (target.lanes != 0) report_access(warp, op, AccessKind::Atomic, target);
-  }
+Handler atomic_handler() {
+  return fastest<update_all>();
 }
 
 }  // namespace wg::emu

@@ -19,6 +19,16 @@ T shifted_right(T a, U32 count) {
   return std::is_signed_v<T> || count < width_of<T> ? shifted : 0;
 }
 
+template <class T, bool Left>
+void shift_all(Warp& warp, const Op& op) {
+  const T* in = warp.lanes<T>(op.in[0]);
+  T* out = warp.lanes<T>(op.out[0]);
+  const U32 count = *warp.lanes<U32>(op.in[1]);
+  WG_INDEPENDENT_LANES
+  for (int lane = 0; lane < warp_size; ++lane)
+    out[lane] = Left ? in[lane] << count : in[lane] >> count;
+}
+
 template <class T>
 T low_bits(U32 count) {
   return ~shifted_left<T>(~T{0}, count);
@@ -95,7 +105,8 @@ void add_logic(OperationTable& table) {
   table.vector("or", [](T a, T b) -> T { return a | b; });
   table.vector("xor", [](T a, T b) -> T { return a ^ b; });
   table.vector("not", [](T a) -> T { return ~a; });
-  table.vector("shl", [](T a, U32 count) { return shifted_left(a, count); });
+  table.vector("shl", [](T a, U32 count) { return shifted_left(a, count); }).by_small_constant =
+      fastest<shift_all<T, true>>();
   table.scalar("cnot", [](T a) -> T { return a == 0; });
   table.scalar("popc", [](T a) -> U32 { return std::popcount(a); });
   table.scalar("clz", [](T a) -> U32 { return std::countl_zero(a); });
@@ -111,7 +122,8 @@ void add_logic(OperationTable& table) {
 
 template <class T>
 void add_fields(OperationTable& table) {
-  table.vector("shr", [](T a, U32 count) { return shifted_right(a, count); });
+  table.vector("shr", [](T a, U32 count) { return shifted_right(a, count); }).by_small_constant =
+      fastest<shift_all<T, false>>();
   table.vector(
       "bfe", [](T a, U32 start, U32 length) { return bit_field(a, start & 0xff, length & 0xff); },
       4);

@@ -94,17 +94,36 @@ struct Lanewise<Lambda, Result (Lambda::*)(Input...) const> {
     bind<EveryLane>(warp, op, std::index_sequence_for<Input...>{});
   }
 
+  static void test(Warp& warp, const Op& op) {
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      LaneMask holds = 0;
+      for (int lane = 0; lane < warp_size; ++lane) {
+        holds |= one(warp.lanes<Cell<Input>>(op.in[I])[lane]...) & lane_bits[lane];
+      }
+      warp.tested = holds;
+    }(std::index_sequence_for<Input...>{});
+  }
+
   static constexpr Operation shape{
       nullptr, 1, type_of<Result>, sizeof...(Input), {type_of<Input>...}};
 };
+
+template <class Lambda>
+Handler vector_handler(Lambda /*lambda*/) {
+  return fastest<Lanewise<Lambda>::template run<true>>();
+}
 
 /// The operations of one type.
 class OperationTable {
  public:
   /// One that compiles to vector instructions. It also sees the values of inactive lanes.
   template <class Lambda>
-  void vector(const char* name, Lambda /*lambda*/, int steps = 1) {
-    add(name, Lanewise<Lambda>::shape, fastest<Lanewise<Lambda>::template run<true>>(), steps);
+  Operation& vector(const char* name, Lambda lambda, int steps = 1) {
+    Operation& operation = add(name, Lanewise<Lambda>::shape, vector_handler(lambda), steps);
+    if constexpr (Lanewise<Lambda>::shape.result == type_predicate) {
+      operation.test = fastest<Lanewise<Lambda>::test>();
+    }
+    return operation;
   }
 
   /// One that goes through the active lanes in turn.
@@ -116,7 +135,7 @@ class OperationTable {
   const Operation* find(std::string_view name) const;
 
  private:
-  void add(const char* name, const Operation& shape, Handler run, int steps);
+  Operation& add(const char* name, const Operation& shape, Handler run, int steps);
 
   std::map<std::string_view, Operation> operations_;
 };

@@ -1,9 +1,43 @@
 // From a warp's addresses to checked offsets in one region.
 #pragma once
 
+#include <cstring>
+
 #include "emulator/ops/lanewise.hpp"
 
 namespace wg::emu {
+
+constexpr int first_value = 2;  ///< in `Op::in`
+
+template <class T>
+using CellOfElement = std::conditional_t<sizeof(T) == 8, U64, U32>;
+
+template <class T>
+CellOfElement<T> read_element(const std::byte* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;  // NOLINT(bugprone-signed-char-misuse): a signed load fills its register's top
+}
+
+/// Gives a load of four bytes of type `T` its outputs.
+template <class T>
+void unpack_pixels(const Warp& warp, const Op& op, const Lanes<U32>& words) {
+  for (int k = 0; k < 4; ++k) {
+    U32* out = warp.lanes<U32>(op.out[k]);
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): as in `read_element`
+    for (int lane = 0; lane < warp_size; ++lane) out[lane] = static_cast<T>(words[lane] >> 8 * k);
+  }
+}
+
+/// The values of a store of four bytes.
+inline Lanes<U32> packed_pixels(const Warp& warp, const Op& op) {
+  Lanes<U32> words{};
+  for (int k = 0; k < 4; ++k) {
+    const U32* in = warp.lanes<U32>(op.in[first_value + k]);
+    for (int lane = 0; lane < warp_size; ++lane) words[lane] |= (in[lane] & 255) << 8 * k;
+  }
+  return words;
+}
 
 /// The lanes of an access that reach one region.
 struct Target {
@@ -14,12 +48,29 @@ struct Target {
   LaneMask failed;
   U32 lowest;
   U32 highest;
+  std::optional<U32> step;
 
   std::byte* at(int lane) const { return memory + lane * window->lane_stride + offsets[lane]; }
 
   void set_window(const Warp& warp, const Window& found) {
     window = &found;
     memory = found.memory + found.lane_stride * warp_size * warp.index;
+  }
+
+  /// Makes the offsets of the other lanes repeat that of the first, and finds the range of all.
+  void fill_in_absent_lanes() {
+    const U32 stand_in = offsets[std::countr_zero(lanes)];
+    const LaneMask present = lanes;
+    U32 least = ~0U;
+    U32 most = 0;
+    for (int lane = 0; lane < warp_size; ++lane) {
+      const U32 own = offsets[lane];
+      const U32 offset = offsets[lane] = (present & lane_bits[lane]) != 0 ? own : stand_in;
+      least = std::min(least, offset);
+      most = std::max(most, offset);
+    }
+    lowest = least;
+    highest = most;
   }
 };
 
@@ -83,24 +134,10 @@ inline bool locate_together(const Warp& warp, const Op& op, AccessKind kind, Lan
       far |= static_cast<U32>(offset >> 32) != 0 ? lane_bits[lane] : 0;
     }
   }
-  if (lanes != all_lanes) {
-    const auto stand_in = static_cast<U32>(first_offset);
-    for (int lane = 0; lane < warp_size; ++lane) {
-      offsets[lane] = (lanes & lane_bits[lane]) != 0 ? offsets[lane] : stand_in;
-    }
-  }
-
-  U32 lowest = ~0U;
-  U32 highest = 0;
+  target.fill_in_absent_lanes();
   auto any_bits = static_cast<U32>(window->origin);
-  for (int lane = 0; lane < warp_size; ++lane) {
-    lowest = std::min(lowest, offsets[lane]);
-    highest = std::max(highest, offsets[lane]);
-    any_bits |= offsets[lane];
-  }
-  target.lowest = lowest;
-  target.highest = highest;
-  return (far & lanes) == 0 && S64{highest} + op.bytes <= region.bytes &&
+  for (int lane = 0; lane < warp_size; ++lane) any_bits |= offsets[lane];
+  return (far & lanes) == 0 && S64{target.highest} + op.bytes <= region.bytes &&
          (any_bits & (op.bytes - 1U)) == 0;
 }
 
@@ -108,32 +145,61 @@ inline bool locate_together(const Warp& warp, const Op& op, AccessKind kind, Lan
 [[gnu::noinline]] void locate_some(Warp& warp, const Op& op, AccessKind kind, LaneMask& left,
                                    Target& target);
 
+inline Access access_of(const Warp& warp, const Op& op, AccessKind kind, const Target& target,
+                        LaneMask overwritten = 0) {
+  return {op.instruction,
+          target.window->region,
+          kind,
+          warp.index,
+          target.lanes,
+          op.bytes,
+          target.offsets.data(),
+          target.lowest,
+          target.highest,
+          target.memory,
+          target.window->lane_stride,
+          overwritten,
+          target.step};
+}
+
+inline void announce_store(const Warp& warp, const Op& op, AccessKind kind, const Target& target) {
+  const BlockState& block = *warp.block;
+  if ((block.wanted & Observer::ComingStores) != 0 &&
+      target.window->region->allocation != nullptr) {
+    block.observer->on_coming_store(access_of(warp, op, kind, target));
+  }
+}
+
+/// For `Access::overwritten`, after a store of elements of type `T`.
+template <class T>
+[[gnu::noinline]] LaneMask overwritten_lanes(const Warp& warp, const Op& op, const Target& target) {
+  if ((warp.block->wanted & Observer::Clashes) == 0 || target.window->lane_stride != 0) return 0;
+  LaneMask lanes = 0;
+  for (int k = 0; k < op.elements; ++k) {
+    const auto* in = warp.lanes<CellOfElement<T>>(op.in[first_value + k]);
+    for (const int lane : LanesOf{target.lanes}) {
+      const T landed = read_element<T>(target.memory + target.offsets[lane] + k * sizeof(T));
+      if (landed != static_cast<T>(in[lane])) lanes |= lane_bits[lane];
+    }
+  }
+  return lanes;
+}
+
+inline void charge_access(Warp& warp, bool is_private, AccessKind kind) {
+  constexpr int private_steps = 12;
+  constexpr int steps = 32;
+  warp.block->budget.spend(is_private ? private_steps : steps);
+  if (kind == AccessKind::Store && !is_private) warp.has_stored = true;
+}
+
 /// Tells the observer and the budget of an access that is done.
 inline void report_access(Warp& warp, const Op& op, AccessKind kind, const Target& target,
                           LaneMask overwritten = 0) {
-  constexpr int private_steps = 12;
-  constexpr int steps = 32;
   BlockState& block = *warp.block;
   const Window& window = *target.window;
-  const Access access{op.instruction,
-                      window.region,
-                      kind,
-                      warp.index,
-                      target.lanes,
-                      op.bytes,
-                      target.offsets.data(),
-                      target.lowest,
-                      target.highest,
-                      target.memory,
-                      window.lane_stride,
-                      overwritten};
-  if (window.event == Observer::Accesses) {
-    block.budget.spend(steps);
-    if (window.region->space == ptx::Space::Global) block.budget.touch(access);
-    if (kind == AccessKind::Store) warp.has_stored = true;
-  } else {
-    block.budget.spend(private_steps);
-  }
+  const Access access = access_of(warp, op, kind, target, overwritten);
+  charge_access(warp, window.event != Observer::Accesses, kind);
+  if (window.region->space == ptx::Space::Global && window.event != 0) block.budget.touch(access);
   if (op.polls && window.event != Observer::PrivateAccesses) {
     warp.polled += target.lowest + 1;
     block.has_polled_global |= window.region->space == ptx::Space::Global;

@@ -36,10 +36,11 @@ bool uses_avx2() {
 #endif
 }
 
-void OperationTable::add(const char* name, const Operation& shape, Handler run, int steps) {
+Operation& OperationTable::add(const char* name, const Operation& shape, Handler run, int steps) {
   Operation& operation = operations_[name] = shape;
   operation.run = run;
   operation.steps = steps;
+  return operation;
 }
 
 const Operation* OperationTable::find(std::string_view name) const {

@@ -35,6 +35,12 @@ struct Operation {
   Type result;
   int input_count = 0;
   std::array<Type, 4> inputs;
+
+  // Cheaper handlers, where it has them.
+  Handler test = nullptr;          ///< it leaves its predicate in `Warp::tested`
+  Handler with_any_nan = nullptr;  ///< a NaN that it gives need not be the card's
+  /// Its second input is a constant below its width.
+  Handler by_small_constant = nullptr;
 };
 
 /// By its name without the type, which is mostly PTX's: "mul.wide". A signed type gets the unsigned
@@ -64,14 +70,23 @@ Handler merge_handler(bool is_wide);
 /// Of elements of `type`. A narrow one is extended to 32 bits.
 Handler load_handler(Type type);
 Handler store_handler(Type type);
+/// Its input is an access's index, and its output their `Pattern`.
+const Operation& pattern_operation(bool is_wide, bool is_scaled);
+/// For an access that has a pattern. Each passes on to the next what it cannot do, and the last to
+/// `Op::general`. A narrow element is extended with zeros.
+struct QuickHandlers {
+  Handler at_once;  ///< of one element
+  Handler by_pattern;
+};
+QuickHandlers quick_handlers(AccessKind kind, int element_bytes);
 /// For a vector of 32-bit or 64-bit values that blocks on other threads must see whole, as they do
 /// on a card. CUB's scan passes a flag and its value in one such vector.
 Handler indivisible_handler(AccessKind kind, Type type);
-/// Makes no access, but reports one that would leave its row. The values are the row's start and
-/// its length.
-void check_row(Warp& warp, const Op& op);
+/// Makes no access, but reports one that would leave its row. The values are the row's start,
+/// its length, and `RunFault::sides`.
+Handler row_check_handler();
 /// Its values and results are wide.
-void run_atomic(Warp& warp, const Op& op);
+Handler atomic_handler();
 /// `cp.async`. The address is the source; the values are the target and how many bytes to read.
 void run_copy(Warp& warp, const Op& op);
 

@@ -53,10 +53,16 @@ double fma_rounded_to_odd(double a, double b, double c) {
 template <class T>
 void add_arithmetic(OperationTable& table) {
   using Limits = std::numeric_limits<T>;
-  table.vector("add", [](T a, T b) { return as_on_card(a + b, b, a); });
-  table.vector("sub", [](T a, T b) { return as_on_card(a - b, b, a); });
-  table.vector("mul", [](T a, T b) { return as_on_card(a * b, b, a); });
-  table.vector("fma", [](T a, T b, T c) { return as_on_card(std::fma(a, b, c), b, c, a); }, 2);
+  const auto add = [&](const char* name, auto exact, auto with_any_nan, int steps) {
+    Operation& operation = table.vector(name, exact, steps);
+    if constexpr (sizeof(T) == 4) operation.with_any_nan = vector_handler(with_any_nan);
+  };
+  add("add", [](T a, T b) { return as_on_card(a + b, b, a); }, [](T a, T b) { return a + b; }, 1);
+  add("sub", [](T a, T b) { return as_on_card(a - b, b, a); }, [](T a, T b) { return a - b; }, 1);
+  add("mul", [](T a, T b) { return as_on_card(a * b, b, a); }, [](T a, T b) { return a * b; }, 1);
+  add(
+      "fma", [](T a, T b, T c) { return as_on_card(std::fma(a, b, c), b, c, a); },
+      [](T a, T b, T c) { return std::fma(a, b, c); }, 2);
   table.vector("div", [](T a, T b) { return as_on_card(a / b, a, b); }, 4);
   table.vector("rcp", [](T a) { return as_on_card(1 / a, a); }, 4);
   table.vector("sqrt", [](T a) { return as_on_card(std::sqrt(a), a); }, 8);

@@ -25,7 +25,7 @@ void Scheduler::tell_arrival(const Warp& warp, const Path& path, int barrier, in
                                barrier, threads, !segment.only_arrives});
 }
 
-void Scheduler::pass_barrier(Warp& warp, std::vector<Path>& paths, int threads, int ayes) {
+void Scheduler::pass_barrier(Warp& warp, Paths& paths, int threads, int ayes) {
   for (const Path& path : paths) {
     const Segment& segment = code_.segments[path.segment];
     if (segment.reduction != Segment::Reduction::None) {
@@ -40,17 +40,28 @@ void Scheduler::pass_barrier(Warp& warp, std::vector<Path>& paths, int threads, 
 }
 
 bool Scheduler::release_barrier() {
+  if (std::ranges::all_of(warps_, [](const Warp& warp) { return warp.at_barrier.empty(); })) {
+    return false;
+  }
   int threads = 0;
   int ayes = 0;
-  for (const Warp& warp : warps_) {
+  for (const Warp& warp : code_.has_barrier_reductions ? warps_ : std::span<Warp>()) {
     for (const Path& path : warp.at_barrier) {
       threads += std::popcount(path.lanes);
       ayes += ayes_of(warp, code_.segments[path.segment], path.lanes);
     }
   }
-  if (threads == 0) return false;
   if ((block_.wanted & Observer::Syncs) != 0) block_.observer->on_release();
-  for (Warp& warp : warps_) pass_barrier(warp, warp.at_barrier, threads, ayes);
+  for (Warp& warp : warps_) {
+    Path* only = warp.at_barrier.size() == 1 ? warp.at_barrier.begin() : nullptr;
+    if (only == nullptr || only->call >= 0 || code_.has_barrier_reductions) {
+      pass_barrier(warp, warp.at_barrier, threads, ayes);
+      continue;
+    }
+    const Edge& next = code_.segments[only->segment].next;
+    warp.ready.add(next.segment, -1, only->lanes, next.order);
+    warp.at_barrier.clear();
+  }
   return true;
 }
 
@@ -59,7 +70,7 @@ void Scheduler::count_at_named_barrier(Warp& warp) {
   for (const Path& path : warp.at_named_barrier) lanes |= path.lanes;
   if (warp.is_counted || lanes != warp.alive) return;
 
-  const Path& first = warp.at_named_barrier.front();
+  const Path& first = warp.at_named_barrier[0];
   const Segment& segment = code_.segments[first.segment];
   const auto input = [&](int index) {
     return warp.lanes<int>(segment.inputs[index])[std::countr_zero(first.lanes)];
@@ -97,7 +108,7 @@ bool Scheduler::settle_named_barriers() {
       std::ranges::find_if(warps_, [](const Warp& warp) { return !warp.at_named_barrier.empty(); });
   if (stuck == warps_.end()) return false;
   const auto live = std::ranges::count_if(warps_, [](const Warp& warp) { return warp.alive != 0; });
-  const Path& path = stuck->at_named_barrier.front();
+  const Path& path = stuck->at_named_barrier[0];
   RunFault fault =
       stuck->fault(RunFault::Kind::Deadlock, code_.segments[path.segment].last(), path.lanes);
   for (int number = 0; number < std::ssize(named_barriers_); ++number) {

@@ -69,6 +69,15 @@ Lanes<std::uint64_t> fixed_values(const LaunchState& state, const Fixed& fixed, 
   return values;
 }
 
+void forget_paths(Warp& warp) {
+  warp.ready.clear();
+  warp.spinning.clear();
+  warp.syncing.clear();
+  warp.at_barrier.clear();
+  warp.at_named_barrier.clear();
+  warp.is_counted = false;
+}
+
 }  // namespace
 
 Block::Block(const LaunchState& launch)
@@ -77,12 +86,14 @@ Block::Block(const LaunchState& launch)
       warps_(divide_up(threads_, warp_size)),
       frames_(warps_.size() * code_.frame_bytes, most_cleared_bytes),
       shared_(code_.shared_bytes + launch.launch().shared_bytes, most_cleared_bytes),
-      local_(threads_ * code_.local_bytes, most_cleared_bytes),
+      local_(warps_.size() * warp_size * code_.local_bytes, most_cleared_bytes),
       scheduler_(launch, state_, warps_) {
   state_.windows = launch.windows;
   state_.regions = launch.regions.get();
   state_.is_from_program = launch.plan->is_from_program;
   state_.shared_shift = code_.shared_shift;
+  state_.sites.resize(code_.site_count);
+  state_.spare_addresses = code_.spare_addresses;
   place(Area::Shared, code_.shared, shared_.data(), 0);
   place(Area::Local, code_.local, local_.data(), code_.local_bytes);
   state_.windows[static_cast<int>(Area::Grid)][0].memory =
@@ -102,6 +113,9 @@ Block::Block(const LaunchState& launch)
         block_indices_.emplace_back(slot, fixed.index);
       }
     }
+    if (code_.prologue < 0) continue;
+    warps_[i].active = all_lanes;
+    for (const Op& op : code_.segments[code_.prologue].ops) op.run(warps_[i], op);
   }
 }
 
@@ -114,22 +128,15 @@ void Block::place(Area area, const std::vector<PlacedRegion>& regions, std::byte
   }
 }
 
-void Block::start_warp(Warp& warp) const {
+inline void Block::start_warp(Warp& warp) const {
   const std::int64_t lanes = std::min<std::int64_t>(threads_ - warp.index * warp_size, warp_size);
   warp.alive = all_lanes >> (warp_size - lanes);
   warp.polled = warp.polled_before = 0;
   warp.has_stored = false;
   warp.suspicion = 0;
-  warp.ready.clear();
-  warp.spinning.clear();
-  warp.syncing.clear();
-  warp.at_barrier.clear();
-  warp.at_named_barrier.clear();
-  warp.is_counted = false;
-  warp.calls.clear();
-  warp.free_calls.clear();
-  for (const auto& [slot, axis] : block_indices_) {
-    std::fill_n(warp.lanes<std::uint32_t>(slot), warp_size, along(state_.index, axis));
+  if (!warp.calls.empty()) {
+    warp.calls.clear();
+    warp.free_calls.clear();
   }
   for (const auto& [slot, is_wide] : code_.zeroed) {
     std::memset(warp.frame + slot, 0, slot_bytes(is_wide));
@@ -141,7 +148,16 @@ Outcome Block::start(Index3 index, Observer& observer, const std::stop_token& st
     if (!code_.shared.empty()) shared_.clear();
     if (!code_.local.empty()) local_.clear();
   }
+  if (!std::exchange(has_completed_, false)) std::ranges::for_each(warps_, forget_paths);
   workspace_ = {};
+  for (const auto& [slot, axis] : block_indices_) {
+    const std::uint32_t value = along(index, axis);
+    if (value == *warps_[0].lanes<std::uint32_t>(slot)) continue;
+    for (const Warp& warp : warps_) {
+      auto* lanes = warp.lanes<std::uint32_t>(slot);
+      for (int lane = 0; lane < warp_size; ++lane) lanes[lane] = value;
+    }
+  }
   state_.index = index;
   state_.observer = &observer;
   state_.budget.reset(!state_.is_from_program);
@@ -162,6 +178,7 @@ Outcome Block::resume(const std::stop_token& stop, std::int64_t patience) {
 
 Outcome Block::run(const std::stop_token& stop, std::int64_t patience) {
   const Outcome outcome = scheduler_.run(stop, patience);
+  has_completed_ = outcome == Outcome::Completed;
   if (outcome == Outcome::Waiting) {
     state_.observer->on_block_pause();
   } else {

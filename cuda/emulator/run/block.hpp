@@ -42,6 +42,7 @@ class Block {
   ZeroedBytes local_;
   std::array<std::uint32_t, 2> workspace_{};
   bool is_fresh_ = true;
+  bool has_completed_ = true;  ///< the latest block, so that no lanes are left anywhere
   std::vector<std::pair<Slot, int>> block_indices_;  ///< each with its axis
   BlockState state_;
   Scheduler scheduler_;

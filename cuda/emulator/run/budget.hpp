@@ -16,9 +16,11 @@ class Budget {
   bool is_low() const { return limit_ - spent_ < block_step_allowance / 2; }
   bool is_used_up() const { return spent_ > limit_; }
 
-  /// Hears an access to global memory. Most blocks end long before it starts to look.
+  /// Most blocks end long before it starts to look at their accesses.
+  bool looks_within(std::int64_t steps) const { return spent_ + steps > looks_after_; }
+  /// Hears an access to global memory.
   void touch(const Access& access) {
-    if (spent_ > looks_after_) earn(access);
+    if (looks_within(0)) earn(access);
   }
 
  private:

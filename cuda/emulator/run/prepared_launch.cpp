@@ -86,7 +86,7 @@ void add_regions(emu::LaunchState& state) {
 }  // namespace
 
 PreparedLaunch::PreparedLaunch(const Plan& plan, int pass, DeviceMemory& memory,
-                               std::shared_ptr<const ptx::Module> module) {
+                               std::shared_ptr<const ptx::Module> module, Shortcuts shortcuts) {
   auto state = std::make_unique<emu::LaunchState>();
   const Launch& launch = plan.launches.at(pass);
   const Signature* signature = plan.program(pass).find_kernel(launch.kernel);
@@ -104,7 +104,7 @@ PreparedLaunch::PreparedLaunch(const Plan& plan, int pass, DeviceMemory& memory,
                                             launch.kernel, kernel->parameters.size(),
                                             launch.arguments.size()));
   }
-  state->code = emu::code_of(state->module, *kernel);
+  state->code = emu::code_of(state->module, *kernel, shortcuts);
   if (divide_up(launch.block.count(), warp_size) * state->code->frame_bytes >
       max_block_frame_bytes) {
     throw Unsupported(signature->start, "so many variables in so large a block");
@@ -155,6 +155,10 @@ bool PreparedLaunch::calls_pointers() const {
 
 bool PreparedLaunch::syncs_grid() const {
   return state_->code->syncs_grid;
+}
+
+bool PreparedLaunch::uses_heap() const {
+  return state_->code->uses_heap;
 }
 
 DeviceMemory& PreparedLaunch::memory() const {

@@ -1,6 +1,7 @@
 #include <atomic>
 #include <chrono>
 #include <thread>
+#include <utility>
 
 #include "core/first_failure.hpp"
 #include "emulator/run/resident_blocks.hpp"
@@ -14,10 +15,11 @@ constexpr std::chrono::milliseconds progress_interval{100};
 /// The blocks of a launch, which threads take in batches.
 class BlockQueue {
  public:
-  BlockQueue(const PreparedLaunch& launch, std::int64_t threads)
+  BlockQueue(const PreparedLaunch& launch, std::span<const Index3> chosen, std::int64_t threads)
       : launch_(launch),
+        chosen_(chosen),
         has_one_thread_(threads == 1),
-        blocks_(launch.launch().grid.count()),
+        blocks_(chosen.empty() ? launch.launch().grid.count() : std::ssize(chosen)),
         batch_(std::clamp<std::int64_t>(blocks_ / (threads * 256), 1, 256)) {}
 
   void work(Observer& observer, const std::function<void(double)>& progress) noexcept {
@@ -44,15 +46,20 @@ class BlockQueue {
     const std::stop_token token = stop_.get_token();
     emu::ResidentBlocks blocks(state_of(launch_), observer, token, has_one_thread_);
     auto reported = ProgressClock::now();
+    auto looked = reported;
+    int blocks_to_look = 1;
     for (std::int64_t first = 0; (first = next_.fetch_add(batch_)) < blocks_;) {
       const std::int64_t end = std::min(first + batch_, blocks_);
       for (std::int64_t n = first; n < end; ++n) {
-        if (token.stop_requested() || !blocks.start(grid.place_of(n))) return fail();
+        const Index3 block = chosen_.empty() ? grid.place_of(n) : chosen_[n];
+        if (token.stop_requested() || !blocks.start(block)) return fail();
+        if (!progress || --blocks_to_look > 0) continue;
         // Small blocks take less time than reading the clock would be worth.
-        const bool looks = progress && (n + 1 == end || n % 16 == 0);
-        if (looks && ProgressClock::now() - reported > progress_interval) {
-          progress(static_cast<double>(done_ + n - first) / static_cast<double>(blocks_));
-          reported = ProgressClock::now();
+        const auto now = ProgressClock::now();
+        blocks_to_look = now - std::exchange(looked, now) < progress_interval / 16 ? 16 : 1;
+        if (now - reported > progress_interval) {
+          progress(static_cast<double>(done_ + n + 1 - first) / static_cast<double>(blocks_));
+          reported = now;
         }
       }
       done_ += end - first;
@@ -61,6 +68,7 @@ class BlockQueue {
   }
 
   const PreparedLaunch& launch_;
+  std::span<const Index3> chosen_;
   bool has_one_thread_;
   std::int64_t blocks_;
   std::int64_t batch_;
@@ -76,10 +84,10 @@ class BlockQueue {
 bool run_launch(const PreparedLaunch& launch, std::span<Observer* const> observers,
                 const LaunchOptions& options) {
   if (observers.empty()) throw std::invalid_argument("a launch needs an observer");
-  const bool needs_one_thread = launch.syncs_grid() || state_of(launch).code->uses_heap;
+  const bool needs_one_thread = launch.syncs_grid() || launch.uses_heap();
   const auto threads = std::clamp<std::int64_t>(launch.launch().grid.count(), 1,
                                                 needs_one_thread ? 1 : std::ssize(observers));
-  BlockQueue queue(launch, threads);
+  BlockQueue queue(launch, options.blocks, threads);
   {
     const std::stop_callback on_stop(options.stop, [&] { queue.stop(); });
     std::vector<std::jthread> others;

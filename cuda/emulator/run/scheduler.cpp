@@ -21,8 +21,11 @@ std::int64_t order_of(const Warp& warp, int call, const Edge& edge) {
   return edge.order - (call < 0 ? 0 : std::int64_t{warp.calls[call].depth} << 48);
 }
 
-void insert_path(std::vector<Path>& ready, const Path& path) {
-  auto place = ready.end();
+inline void insert_path(Paths& ready, const Path& path) {
+  if (ready.empty() || ready.back().order > path.order) {
+    return ready.add(path.segment, path.call, path.lanes, path.order);
+  }
+  Path* place = ready.end();
   for (; place != ready.begin() && place[-1].order <= path.order; --place) {
     if (place[-1].segment == path.segment && place[-1].call == path.call) {
       place[-1].lanes |= path.lanes;
@@ -52,26 +55,41 @@ void Scheduler::start() {
   saved_bytes_ = 0;
   has_ended_ = false;
   endless_loop_.reset();
-  named_barriers_ = {};
-  for (Warp& warp : warps_) warp.ready.push_back({code_.routines[0].entry, -1, warp.alive, 0});
+  is_budget_low_ = false;
+  if (std::exchange(waits_at_named_barrier_, false)) named_barriers_ = {};
+  for (Warp& warp : warps_) warp.ready.add(code_.routines[0].entry, -1, warp.alive);
 }
 
 Outcome Scheduler::run(const std::stop_token& stop, std::int64_t patience) {
+  block_.watched = block_.wanted;
+  return block_.wanted != 0 ? run_rounds<true>(stop, patience) : run_rounds<false>(stop, patience);
+}
+
+template <bool IsHeard>
+Outcome Scheduler::run_rounds(const std::stop_token& stop, std::int64_t patience) {
   const std::int64_t patient_until = block_.budget.spent() + patience;
   has_progressed_ = false;
+  bool may_run = false;
   do {
     is_idle_ = true;
     block_.has_polled_global = false;
+    may_run = false;
     for (Warp& warp : warps_) {
       if (!can_run(warp)) continue;
-      run_turn(warp);
-      if (has_ended_ || stop.stop_requested()) return Outcome::Ended;
+      run_turn<IsHeard>(warp);
+      if (has_ended_) return Outcome::Ended;
+      if (!can_run(warp)) continue;
+      may_run = true;
+      if (stop.stop_requested()) return Outcome::Ended;
     }
+    if (stop.stop_requested()) return Outcome::Ended;
+    // A named barrier may have let go of a warp that has had its turn.
+    if (waits_at_named_barrier_) may_run = std::ranges::any_of(warps_, can_run);
     has_progressed_ |= !is_idle_;
     if (is_idle_ && block_.has_polled_global && block_.budget.spent() >= patient_until) {
       return Outcome::Waiting;
     }
-  } while (std::ranges::any_of(warps_, can_run) || settle_named_barriers() ||
+  } while (may_run || (waits_at_named_barrier_ && settle_named_barriers()) ||
            (!has_ended_ && release_barrier()));
   return has_ended_ ? Outcome::Ended : Outcome::Completed;
 }
@@ -85,72 +103,102 @@ void Scheduler::end_in_deadlock(std::string text) {
   end_block(fault);
 }
 
-void Scheduler::run_turn(Warp& warp) {
-  if (!block_.budget.is_low()) endless_loop_.reset();
-  if (block_.budget.is_used_up()) {
-    const Path& path = warp.ready.empty() ? warp.syncing.back() : warp.ready.back();
-    const ptx::Instruction* here = code_.segments[path.segment].last();
-    return end_block(endless_loop_ ? endless_loop_->second
-                                   : warp.fault(RunFault::Kind::Endless, here, path.lanes));
-  }
+bool Scheduler::heed_budget(const Warp& warp) {
+  block_.watched |= Observer::Accesses;
+  is_budget_low_ = block_.budget.is_low();
+  if (!is_budget_low_) endless_loop_.reset();
+  if (!block_.budget.is_used_up()) return true;
+  const Path& path = warp.ready.empty() ? warp.syncing.back() : warp.ready.back();
+  const ptx::Instruction* here = code_.segments[path.segment].last();
+  end_block(endless_loop_ ? endless_loop_->second
+                          : warp.fault(RunFault::Kind::Endless, here, path.lanes));
+  return false;
+}
+
+template <bool IsHeard>
+[[gnu::always_inline]] inline void Scheduler::run_turn(Warp& warp) {
+  if (block_.budget.looks_within(2 * turn_steps) && !heed_budget(warp)) return;
   turn_end_ = block_.budget.spent() + turn_steps;
-  while (!has_ended_ && block_.budget.spent() < turn_end_) {
+  do {
     if (!warp.ready.empty()) {
-      const Path path = warp.ready.back();
-      warp.ready.pop_back();
-      run_path(warp, path);
+      run_path<IsHeard>(warp);
     } else if (warp.spinning.empty() && !warp.syncing.empty()) {
       complete_sync(warp, 0, true);  // the lanes that it names will never come
     } else {
       break;
     }
+  } while (can_run(warp) && !has_ended_ && block_.budget.spent() < turn_end_);
+  if (warp.spinning.empty()) {
+    is_idle_ = false;
+    return;
   }
-  is_idle_ &= warp.ready.empty() && !warp.spinning.empty() && !warp.has_stored;
+  is_idle_ &= warp.ready.empty() && !warp.has_stored;
   for (const Path& path : warp.spinning) insert_path(warp.ready, path);
   warp.spinning.clear();
 }
 
-void Scheduler::run_path(Warp& warp, Path path) {
-  warp.active = path.lanes;
+template <bool IsHeard>
+[[gnu::always_inline]] inline void Scheduler::run_path(Warp& warp) {
+  int at = warp.ready.back().segment;
+  const int call = warp.ready.back().call;
+  const LaneMask lanes = warp.active = warp.ready.back().lanes;
+  warp.ready.pop_back();
+  const Segment* const segments = code_.segments.data();
+  BlockState& block = block_;
   for (;;) {
-    const Segment& segment = code_.segments[path.segment];
-    run_ops(warp, segment);
-    if (block_.must_end) {
+    const Segment& segment = segments[at];
+    run_ops<IsHeard>(warp, segment);
+    if (block.must_end) {
       has_ended_ = true;
       return;
     }
-    const LaneMask ending = segment.guard ? path.lanes & warp.mask_of(*segment.guard) : path.lanes;
+    const LaneMask ending = segment.test_flip ? lanes & (warp.tested ^ *segment.test_flip)
+                            : segment.guard   ? lanes & warp.mask_of(*segment.guard)
+                                              : lanes;
     const bool jumps = segment.end == Segment::End::Jump;
-    if (jumps && segment.guard && (block_.wanted & Observer::Branches) != 0) {
-      block_.observer->on_branch({segment.last(), warp.index, path.lanes, ending});
+    if (IsHeard && jumps && (segment.test_flip || segment.guard) &&
+        (block_.wanted & Observer::Branches) != 0) {
+      block_.observer->on_branch({segment.last(), warp.index, lanes, ending});
     }
 
     const bool goes_on = ending == 0 || segment.end == Segment::End::Next;
-    if (!goes_on && !(jumps && ending == path.lanes)) {
-      if (ending != path.lanes) follow(warp, with_lanes(path, path.lanes & ~ending), segment.next);
-      return end_segment(warp, with_lanes(path, ending));
+    if (!goes_on && !(jumps && ending == lanes)) {
+      if (ending != lanes) follow(warp, {at, call, lanes & ~ending}, segment.next);
+      if (segment.end == Segment::End::Return && call < 0) return exit_lanes(warp, ending);
+      if (segment.end != Segment::End::Barrier) return end_segment(warp, {at, call, ending});
+      warp.at_barrier.add(at, call, ending);
+      if (IsHeard) tell_arrival(warp, warp.at_barrier.back(), 0, 0);
+      return;
     }
     // The lanes stay together. They run on unless others come before them or join them.
     const Edge& edge = goes_on ? segment.next : segment.targets[0];
     const bool is_first =
-        warp.ready.empty() || order_of(warp, path.call, edge) < warp.ready.back().order;
-    const bool is_watched = edge.goes_back && (warp.polled != 0 || block_.budget.is_low());
-    if (!is_first || is_watched || block_.budget.spent() >= turn_end_) {
-      return follow(warp, path, edge);
+        warp.ready.empty() || order_of(warp, call, edge) < warp.ready.back().order;
+    const bool is_watched = edge.goes_back && (warp.polled != 0 || is_budget_low_);
+    if (!is_first || is_watched || block.budget.spent() >= turn_end_) {
+      return follow(warp, {at, call, lanes}, edge);
     }
-    path.segment = edge.segment;
+    at = edge.segment;
   }
 }
 
-inline void Scheduler::run_ops(Warp& warp, const Segment& segment) {
+template <bool IsHeard>
+[[gnu::always_inline]] inline void Scheduler::run_ops(Warp& warp, const Segment& segment) {
   instructions_ += std::ssize(segment.instructions);
   block_.budget.spend(segment.steps);
   const std::vector<Op>& ops = warp.active == warp.alive ? segment.ops : segment.masked_ops;
-  if ((block_.wanted & Observer::Lines) != 0) return run_ops_by_line(warp, segment, ops);
-  if ((block_.wanted & Observer::Stretches) != 0 && !segment.instructions.empty()) {
+  if (IsHeard && (block_.wanted & Observer::Lines) != 0) return run_ops_by_line(warp, segment, ops);
+  if (IsHeard && (block_.wanted & Observer::Stretches) != 0 && !segment.instructions.empty()) {
     block_.observer->on_stretch({segment.instructions, warp.index, warp.active});
   }
-  for (const Op& op : ops) op.run(warp, op);
+  // Several places to call from let the processor foresee more of the calls.
+  for (const Op *op = ops.data(), *end = op + ops.size(); op != end; ++op) {
+    op->run(warp, *op);
+    if (++op == end) break;
+    op->run(warp, *op);
+    if (++op == end) break;
+    op->run(warp, *op);
+  }
 }
 
 void Scheduler::run_ops_by_line(Warp& warp, const Segment& segment, std::span<const Op> ops) {
@@ -177,7 +225,7 @@ void Scheduler::end_segment(Warp& warp, const Path& path) {
     case Segment::End::CallPointer:
       return call_pointers(warp, path);
     case Segment::End::Return:
-      return path.call < 0 ? exit_lanes(warp, path.lanes) : return_from_call(warp, path);
+      return return_from_call(warp, path);
     case Segment::End::Exit:
       return exit_lanes(warp, path.lanes);
     case Segment::End::Trap:
@@ -188,10 +236,10 @@ void Scheduler::end_segment(Warp& warp, const Path& path) {
       print(warp, segment, path.lanes);
       return follow(warp, path, segment.next);
     case Segment::End::Barrier:
-      warp.at_barrier.push_back(path);
-      return tell_arrival(warp, path, 0, 0);
+      return;  // `run_path` has seen to it
     case Segment::End::NamedBarrier:
-      warp.at_named_barrier.push_back(path);
+      waits_at_named_barrier_ = true;
+      warp.at_named_barrier.add(path.segment, path.call, path.lanes);
       return count_at_named_barrier(warp);
     case Segment::End::Malloc:
       allocate_on_heap(launch_, warp, path);
@@ -200,7 +248,7 @@ void Scheduler::end_segment(Warp& warp, const Path& path) {
       free_on_heap(launch_, warp, path);
       return follow(warp, path, segment.next);
     case Segment::End::WarpSync:
-      warp.syncing.push_back(path);
+      warp.syncing.add(path.segment, path.call, path.lanes);
       complete_sync(warp, warp.syncing.size() - 1, false);
       return;
   }
@@ -240,7 +288,7 @@ bool Scheduler::note_jump_back(Warp& warp, const Path& from, const Edge& edge) {
   return true;
 }
 
-void Scheduler::exit_lanes(Warp& warp, LaneMask lanes) {
+inline void Scheduler::exit_lanes(Warp& warp, LaneMask lanes) {
   warp.alive &= ~lanes;
   if ((block_.wanted & Observer::Syncs) != 0) block_.observer->on_exit(warp.index, lanes);
   if (!warp.syncing.empty()) complete_syncs(warp);

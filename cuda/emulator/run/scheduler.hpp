@@ -30,9 +30,18 @@ class Scheduler {
 
  private:
   // scheduler.cpp
+  // These are compiled twice, so that a run that nobody hears tests nothing for observers.
+  template <bool IsHeard>
+  Outcome run_rounds(const std::stop_token& stop, std::int64_t patience);
+  template <bool IsHeard>
   void run_turn(Warp& warp);
-  void run_path(Warp& warp, Path path);
+  /// Runs the last of `Warp::ready` for as long as its lanes stay together and come first.
+  template <bool IsHeard>
+  void run_path(Warp& warp);
+  template <bool IsHeard>
   void run_ops(Warp& warp, const Segment& segment);
+  /// Notes what the budget asks for. False if it is used up, which ends the block.
+  bool heed_budget(const Warp& warp);
   void run_ops_by_line(Warp& warp, const Segment& segment, std::span<const Op> ops);
   void end_segment(Warp& warp, const Path& path);
   void jump_by_index(Warp& warp, const Path& path);
@@ -53,7 +62,7 @@ class Scheduler {
   /// For when nothing else can run. False if no thread is at a named barrier.
   bool settle_named_barriers();
   /// Gives the result of a `bar.red`, and makes the lanes ready.
-  void pass_barrier(Warp& warp, std::vector<Path>& paths, int threads, int ayes);
+  void pass_barrier(Warp& warp, Paths& paths, int threads, int ayes);
 
   // warp_sync.cpp
   /// Lets go on each group of waiting lanes that has all which its masks name.
@@ -83,9 +92,11 @@ class Scheduler {
   std::span<Warp> warps_;
   std::int64_t instructions_ = 0;
   std::int64_t turn_end_ = 0;
+  bool is_budget_low_ = false;  ///< in this turn
   bool has_ended_ = false;
   bool has_progressed_ = false;
-  bool is_idle_ = false;  ///< in this round of turns, the warps have only polled
+  bool is_idle_ = false;                 ///< in this round of turns, the warps have only polled
+  bool waits_at_named_barrier_ = false;  ///< or some warp of this block has
   std::array<NamedBarrier, 16> named_barriers_{};
   /// The outermost loop that went round while the budget was low, and its order.
   std::optional<std::pair<std::int64_t, RunFault>> endless_loop_;

@@ -32,13 +32,26 @@ struct LanesOf {
 /// For shared, local and parameter memory: by `Area`, then by index.
 using Windows = std::array<std::vector<Window>, area_count>;
 
+/// The region that a quick access reached last time, and will most likely reach again.
+struct AccessSite {
+  std::uint64_t shift = 0;  ///< from an index times its scale to an offset in the region
+  std::uint64_t mask = 0;   ///< of the bits that an address has
+  std::uint64_t end = 0;    ///< of the offsets at which the access fits
+  unsigned events = 0;      ///< that it may cause
+  bool is_private = false;
+  Window window;
+};
+
 struct BlockState {
+  std::vector<AccessSite> sites;
+  Slot spare_addresses = 0;
   Windows windows;
   RegionTable* regions = nullptr;
   unsigned shared_shift = 0;
   Index3 index;
   Observer* observer = nullptr;
   unsigned wanted = 0;
+  unsigned watched = 0;  ///< those events, and the accesses if the budget may look at them
   Budget budget;
   std::uint64_t clock_reads = 0;
   std::uint64_t skipped_cycles = 0;
@@ -84,6 +97,36 @@ struct Path {
   std::int64_t order = 0;
 };
 
+/// No two paths of a warp share a lane, so it never has more than 32.
+class Paths {
+ public:
+  bool empty() const { return size_ == 0; }
+  std::size_t size() const { return size_; }
+  Path* begin() { return all_.data(); }
+  Path* end() { return all_.data() + size_; }
+  const Path* begin() const { return all_.data(); }
+  const Path* end() const { return all_.data() + size_; }
+  const Path& operator[](std::size_t index) const { return all_[index]; }
+  const Path& back() const { return all_[size_ - 1]; }
+
+  /// Member by member, since a whole `Path` that was just put together is slow to copy.
+  void add(int segment, int call, LaneMask lanes, std::int64_t order = 0) {
+    all_[size_++] = {segment, call, lanes, order};
+  }
+  void insert(Path* place, const Path& path) {
+    std::copy_backward(place, end(), end() + 1);
+    *place = path;
+    ++size_;
+  }
+  void pop_back() { --size_; }
+  void cut_at(const Path* place) { size_ = place - begin(); }
+  void clear() { size_ = 0; }
+
+ private:
+  std::size_t size_ = 0;
+  std::array<Path, warp_size> all_;
+};
+
 struct Call {
   int parent = -1;
   int site = 0;  ///< the segment that it ends
@@ -103,6 +146,7 @@ struct Warp {
   int index = 0;
   LaneMask active = 0;
   LaneMask alive = 0;
+  LaneMask tested = 0;  ///< see `Segment::test_flip`
 
   // Since the latest jump back: a sum over the addresses polled, and whether memory changed.
   std::uint32_t polled = 0;
@@ -110,12 +154,12 @@ struct Warp {
   std::uint32_t polled_before = 0;
   int suspicion = 0;  ///< that its running lanes are waiting for others
 
-  std::vector<Path> ready;  ///< the last runs first
-  std::vector<Path> spinning;
-  std::vector<Path> syncing;
-  std::vector<Path> at_barrier;
+  Paths ready;  ///< the last runs first
+  Paths spinning;
+  Paths syncing;
+  Paths at_barrier;
   /// Lanes at a named barrier. The warp counts as there once all of its lanes are.
-  std::vector<Path> at_named_barrier;
+  Paths at_named_barrier;
   bool is_counted = false;
   std::vector<Call> calls;
   std::vector<int> free_calls;

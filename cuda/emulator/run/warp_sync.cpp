@@ -47,11 +47,12 @@ bool Scheduler::complete_sync(Warp& warp, std::size_t first, bool anyway) {
   if ((named & warp.alive & ~present) != 0 && !anyway) return false;
 
   group_.clear();
-  std::erase_if(warp.syncing, [&](const Path& path) {
-    const bool is_present = (path.lanes & present) != 0;
-    if (is_present) group_.push_back(path);
-    return is_present;
-  });
+  warp.syncing.cut_at(
+      std::remove_if(warp.syncing.begin(), warp.syncing.end(), [&](const Path& path) {
+        const bool is_present = (path.lanes & present) != 0;
+        if (is_present) group_.push_back(path);
+        return is_present;
+      }));
   exchange(warp, group_);
   for (const Path& path : group_) {
     make_ready(warp, path.call, path.lanes, code_.segments[path.segment].next);
@@ -86,7 +87,8 @@ void Scheduler::exchange(Warp& warp, std::span<const Path> paths) {
     }
     if ((block_.wanted & Observer::Syncs) != 0) {
       block_.observer->on_warp_sync({segment.last(), warp.index, callers, named, warp.alive,
-                                     exchange.reading_absent, exchange.sources.data()});
+                                     exchange.reading_absent, exchange.sources.data(),
+                                     exchange.out[0].data()});
     }
   }
 

@@ -41,10 +41,11 @@ Advisor::Advisor(const PreparedLaunch& launch)
 
 void Advisor::on_stretch(const Stretch& stretch) {
   if (stretch.instructions.empty()) return;
-  const int lanes = std::popcount(stretch.lanes);
+  const int lanes = stretch.lanes == ~LaneMask{0} ? warp_size : std::popcount(stretch.lanes);
   instructions_ += std::ssize(stretch.instructions);
   lane_instructions_ += lanes * std::ssize(stretch.instructions);
   const auto& doubles = facts_->doubles;
+  if (doubles.empty()) return;
   auto at =
       std::ranges::lower_bound(doubles, stretch.instructions.front().id, {}, &ptx::Instruction::id);
   for (; at != doubles.end() && (*at)->id <= stretch.instructions.back().id; ++at) {
@@ -55,12 +56,25 @@ void Advisor::on_stretch(const Stretch& stretch) {
 void Advisor::on_access(const Access& access) {
   // printf() stores its arguments in local memory, but the kernel never loads them.
   if (access.region->space != ptx::Space::Local || access.kind != AccessKind::Load) return;
-  if (local_loads_ == 0) local_load_ = access.instruction->place;
+  local_load_.note(block_, access.instruction->place);
   local_loads_ += std::popcount(access.lanes);
 }
 
+void Advisor::merge(const Advisor& other) {
+  merged_ += other.counter_.counts();
+  instructions_ += other.instructions_;
+  lane_instructions_ += other.lane_instructions_;
+  longest_block_ = std::max(longest_block_, other.longest_block_);
+  for (std::size_t i = 0; i < double_threads_.size(); ++i) {
+    double_threads_[i] += other.double_threads_[i];
+  }
+  local_load_.merge(other.local_load_);
+  local_loads_ += other.local_loads_;
+}
+
 std::vector<Finding> Advisor::advice() const {
-  const Counts counts = counter_.counts();
+  Counts counts = counter_.counts();
+  counts += merged_;
   std::vector<Finding> advice;
   advise_on_accesses(counts, advice);
   advise_on_branches(counts, advice);
@@ -68,7 +82,8 @@ std::vector<Finding> Advisor::advice() const {
   // The assembler may yet move an array into registers. Spills show only in its figure.
   const int local_bytes = launch_.plan().signature(launch_.pass()).resources.local_bytes;
   if (local_bytes > 0 && local_loads_ > 0) {
-    advice.push_back(describe_local_memory(launch_, local_load_, local_loads_, local_bytes));
+    advice.push_back(
+        describe_local_memory(launch_, local_load_.place(), local_loads_, local_bytes));
   }
   if (launch_.launch().block.count() % warp_size != 0) {
     advice.push_back(describe_partial_warp(launch_));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "observers/check.hpp"
+#include "observers/check/first_place.hpp"
 #include "observers/check/kernel_facts.hpp"
 #include "observers/counter.hpp"
 
@@ -13,12 +14,18 @@ class Advisor final : public Observer {
 
   /// For an `ObserverList`.
   std::vector<Observer*> observers() { return {this, &counter_}; }
+  /// Takes in what the advisor of another thread has heard.
+  void merge(const Advisor& other);
   std::vector<Finding> advice() const;
   /// The most instructions that the warps of one block ran.
   std::int64_t longest_block() const { return longest_block_; }
 
   unsigned wants() const override { return Stretches | PrivateAccesses; }
-  void on_block_start(Index3 /*block*/) override { before_block_ = instructions_; }
+  void on_block_start(Index3 block) override {
+    block_ = block;
+    before_block_ = instructions_;
+  }
+  void on_block_resume(Index3 block) override { block_ = block; }
   void on_block_end() override {
     longest_block_ = std::max(longest_block_, instructions_ - before_block_);
   }
@@ -33,12 +40,14 @@ class Advisor final : public Observer {
   const PreparedLaunch& launch_;
   std::shared_ptr<const KernelFacts> facts_;
   Counter counter_;
+  Counts merged_;
+  Index3 block_;
   std::int64_t instructions_ = 0;       ///< one for each that a warp runs
   std::int64_t lane_instructions_ = 0;  ///< and for each that a thread runs
   std::int64_t before_block_ = 0;
   std::int64_t longest_block_ = 0;
   std::vector<std::int64_t> double_threads_;  ///< how many ran each of `KernelFacts::doubles`
-  Place local_load_;                          ///< the first
+  FirstPlace local_load_;
   std::int64_t local_loads_ = 0;
 };
 

@@ -32,7 +32,10 @@ Barriers::Barriers(const PreparedLaunch& launch, std::span<const Loop> loops, Fa
 void Barriers::on_block_start(Index3 block) {
   block_ = block;
   first_.reset();
-  std::ranges::fill(warps_, Warp{std::vector<Turns>(loops_.size())});
+  for (Warp& warp : warps_) {
+    warp.leaving = 0;
+    if (follows_paths_) warp = {std::vector<Turns>(loops_.size())};
+  }
 }
 
 Party Barriers::party_of(const Arrival& arrival) const {
@@ -66,13 +69,14 @@ void Barriers::on_arrival(const Arrival& arrival) {
       first_turns_.push_back(turns.counts[first_lane(arrival.lanes)]);
     }
   }
+  // The optimiser may copy or merge calls, so only the build as written tells them apart.
+  const bool is_same_place = arrival.instruction->place == first_->instruction->place;
+  if (is_same_place && !follows_paths_) return;
   Fault fault{.cause = Cause::DifferentBarriers,
               .party = party_of(*first_),
               .other = party_of(arrival),
               .count = std::popcount(arrival.lanes)};
-  if (fault.party.place == fault.other.place) {
-    // The optimiser may copy or merge calls, so only the build as written tells them apart.
-    if (!follows_paths_) return;
+  if (is_same_place) {
     if (arrival.calls == first_->calls && arrival.outer_call == first_->outer_call) {
       return compare_turns(arrival);
     }

@@ -66,9 +66,9 @@ Fault fault_of(const RunFault& fault, const ptx::Module& module) {
 void Bounds::on_fault(const RunFault& fault) {
   if (fault.kind == RunFault::Kind::PastRow) {
     // The same instructions also index a flat array through a pointer to a wider type.
-    std::optional<bool>& has_rows = has_rows_[*fault.region];
-    if (!has_rows) has_rows = declared_sides(launch_, *fault.region) > 1;
-    if (!*has_rows) return;
+    std::optional<int>& sides = sides_[*fault.region];
+    if (!sides) sides = declared_sides(launch_, *fault.region);
+    if (*sides < 2 || (fault.sides != 0 && fault.sides != *sides)) return;
   }
   log_.add(fault_of(fault, launch_.module()));
 }

@@ -17,7 +17,7 @@ class Bounds final : public Observer {
  private:
   const PreparedLaunch& launch_;
   FaultLog& log_;
-  ByRegion<std::optional<bool>> has_rows_;
+  ByRegion<std::optional<int>> sides_;
 };
 
 }  // namespace wg::check

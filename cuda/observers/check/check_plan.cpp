@@ -1,70 +1,17 @@
 #include <cmath>
 
-#include "observers/check/advice.hpp"
-#include "observers/check/checker.hpp"
+#include "observers/check/checked_run.hpp"
 #include "observers/check/result_damage.hpp"
 #include "observers/check/wording.hpp"
 
 namespace wg {
 namespace {
 
+using check::CheckRun;
+
 /// The build as written may take a hundred steps or so for one optimised instruction. Past this
 /// many of those, it may use up a block's allowance with no endless loop.
 constexpr std::int64_t long_block = block_step_allowance / 256;
-
-/// Looking for races costs several times what the emulator does, and an endless loop must not wait
-/// for that. So a first run checks only this many accesses in each block.
-constexpr std::int64_t first_run_checks = 1 << 18;
-
-/// One run of a plan.
-struct CheckRun {
-  std::int64_t checks_per_block = INT64_MAX;
-  CheckReport report;
-  bool has_left_out = false;
-  /// A store to the result was refused, so its gaps need no fault of their own.
-  bool has_lost_stores = false;
-};
-
-void run_checked(const PreparedLaunch& launch, std::span<Observer* const> also,
-                 const LaunchOptions& options, CheckRun& run) {
-  CheckReport& report = run.report;
-  const Plan& plan = launch.plan();
-  check::Checker checker(launch, true);
-  checker.races().limit_checks(run.checks_per_block);
-  check::ResultDamage damage(launch, checker.suspects(), report);
-  checker.races().on_overwrite = [&](std::uint32_t offset, unsigned bytes) {
-    damage.mark(Damage::Overwritten, offset, bytes);
-  };
-  std::vector<Observer*> observers = checker.observers();
-  if (plan.result >= 0) observers.push_back(&damage);
-  observers.insert(observers.end(), also.begin(), also.end());
-  std::optional<check::Advisor> advisor;
-  // A library's kernel, such as Thrust's, starts in no file of the user's.
-  if (!plan.program(launch.pass()).as_written && plan.signature(launch.pass()).start.line > 0) {
-    std::ranges::copy(advisor.emplace(launch).observers(), std::back_inserter(observers));
-  }
-
-  ObserverList list(std::move(observers));
-  LaunchOptions own{options.stop};
-  if (options.progress) {
-    own.progress = [&](double share) { options.progress((launch.pass() + share) / plan.passes()); };
-  }
-  const bool ran = run_launch(launch, std::array<Observer*, 1>{&list}, own);
-  report.completed = ran || !options.stop.stop_requested();
-  report.cut_short = !ran && report.completed;
-
-  run.has_left_out |= checker.races().has_left_out();
-  for (const check::Fault& fault : checker.root_faults()) {
-    (fault.is_advice ? report.advice : report.faults).push_back(check::describe(fault, launch));
-    run.has_lost_stores |= fault.cause == check::Cause::Misaligned &&
-                           fault.party.access != AccessKind::Load &&
-                           check::is_result_of(plan, *fault.region);
-  }
-  if (ran && advisor) {
-    std::ranges::move(advisor->advice(), std::back_inserter(report.advice));
-    report.longest_block = std::max(report.longest_block, advisor->longest_block());
-  }
-}
 
 void advise_on_numbers(const Plan& plan, std::span<const std::byte> result, CheckReport& report) {
   const Scalar scalar = plan.result_buffer().element.scalar;
@@ -79,13 +26,19 @@ void advise_on_numbers(const Plan& plan, std::span<const std::byte> result, Chec
       check::describe_not_finite(plan, report, count, first, read_scalar(scalar, &result[first])));
 }
 
-CheckRun check_launches(const Plan& plan, DeviceMemory& memory, const LaunchOptions& options,
+CheckRun check_launches(const Plan& plan, DeviceMemory& memory, const CheckOptions& options,
                         std::int64_t checks_per_block) {
   CheckRun run{checks_per_block};
   CheckReport& report = run.report;
   for (int pass = 0; pass < plan.passes() && report.completed && !report.cut_short; ++pass) {
+    CheckOptions own = options;
+    if (options.progress) {
+      own.progress = [&](double share) { options.progress((pass + share) / plan.passes()); };
+    }
     try {
-      run_checked(PreparedLaunch(plan, pass, memory), {}, options, run);
+      const PreparedLaunch launch(plan, pass, memory);
+      if (options.before_launch) options.before_launch(launch);
+      check::run_checked(launch, own, run);
     } catch (const Unsupported& lack) {
       report.faults.push_back(finding_of(lack, plan, pass));
       report.cut_short = true;
@@ -119,19 +72,18 @@ bool has_cause(std::span<const Finding> findings, const Finding& finding) {
 
 }  // namespace
 
-CheckReport check_plan(const Plan& plan, DeviceMemory& memory, const LaunchOptions& options) {
-  CheckRun run = check_launches(plan, memory, options, first_run_checks);
+CheckReport check_plan(const Plan& plan, DeviceMemory& memory, const CheckOptions& options) {
+  CheckRun run = check_launches(plan, memory, options, check::first_run_checks);
   if (run.has_left_out && run.report.completed && !run.report.cut_short) {
     DeviceMemory fresh(plan);
-    run = check_launches(plan, fresh, {options.stop}, INT64_MAX);
+    run = check_launches(plan, fresh, {options.stop, options.progress, options.threads}, INT64_MAX);
   }
   return std::move(run.report);
 }
 
-CheckReport check_launch(const PreparedLaunch& launch, std::span<Observer* const> also,
-                         const LaunchOptions& options) {
+CheckReport check_launch(const PreparedLaunch& launch, const CheckOptions& options) {
   CheckRun run;
-  run_checked(launch, also, options, run);
+  check::run_checked(launch, options, run);
   return std::move(run.report);
 }
 

@@ -27,20 +27,6 @@ class WorkLimit final : public Observer {
   std::int64_t instructions_ = 0;
 };
 
-/// The edges of the grid first, and then a spread over it.
-std::vector<Index3> sampled_blocks(const Launch& launch) {
-  const std::int64_t count =
-      std::min(launch.grid.count(), divide_up(most_unoptimized_threads, launch.block.count()));
-  std::vector<Index3> blocks = edge_blocks(launch.grid);
-  const std::size_t edges = blocks.size();
-  const ScatteredOrder order(launch.grid.count());
-  for (std::int64_t n = 0; n < count; ++n) {
-    const Index3 block = launch.grid.place_of(order[n]);
-    if (std::ranges::count(std::span(blocks).first(edges), block) == 0) blocks.push_back(block);
-  }
-  return blocks;
-}
-
 /// A block that reads what others publish needs them to have run.
 bool has_dependent_blocks(const PreparedLaunch& launch) {
   const auto facts = check::facts_of(launch);
@@ -60,7 +46,9 @@ CheckReport check_sample(const PreparedLaunch& launch, const std::stop_token& st
     run_launch(launch, std::array<Observer*, 1>{&list}, {enough.get_token()});
   } else {
     BlockRunner runner(launch);
-    for (const Index3 block : sampled_blocks(launch.launch())) {
+    const Launch& stated = launch.launch();
+    const std::int64_t count = divide_up(most_unoptimized_threads, stated.block.count());
+    for (const Index3 block : edges_and_spread(stated.grid, count)) {
       if (!runner.run(block, list, enough.get_token()).completed) break;
       if (!limit.allows_another_block()) break;
     }

@@ -75,10 +75,15 @@ Checker::Checker(const PreparedLaunch& launch, bool hears_every_store)
       ordering_(launch, *facts_),
       values_(launch, facts_->flows, suspects_.lanes, log_),
       unset_(launch, hears_every_store, values_, suspects_.lanes, log_),
-      local_pointers_(launch, values_),
+      local_pointers_(launch, values_, log_),
       races_(launch, facts_->written, ordering_, suspects_.lanes, log_),
       barriers_(launch, facts_->barrier_loops, log_),
       masks_(log_) {}
+
+void Checker::keep_blocks_apart(BlockOverlap& overlap) {
+  races_.keep_blocks_apart(overlap);
+  unset_.on_unset_update = [&overlap] { overlap.give_up(); };
+}
 
 std::vector<Observer*> Checker::observers() {
   return {&suspects_,       &bounds_, &ordering_, &values_, &unset_,

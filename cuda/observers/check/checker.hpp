@@ -17,6 +17,8 @@ class Checker {
   Checker(const Checker&) = delete;
   Checker& operator=(const Checker&) = delete;
 
+  /// Checks each block by itself. What it finds holds only if `overlap` finds nothing.
+  void keep_blocks_apart(BlockOverlap& overlap);
   /// For an `ObserverList`, in this order.
   std::vector<Observer*> observers();
 

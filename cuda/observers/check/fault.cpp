@@ -34,8 +34,13 @@ std::vector<Fault> FaultLog::in_order() const {
   std::vector<Fault> sorted = faults_;
   std::ranges::sort(sorted, {}, [](const Fault& fault) {
     const Place& place = fault.party.place;
-    return std::tuple(fault.cause, place.file, place.line,
-                      fault.region == nullptr ? -1 : fault.region->id);
+    // Allocations get their ids in the order in which the host's threads happen to reach them.
+    const Region* region = fault.region;
+    const bool is_allocated = region != nullptr && region->allocation != nullptr;
+    return std::tuple(fault.cause, place.file, place.line, region != nullptr && !is_allocated,
+                      is_allocated        ? static_cast<std::int64_t>(region->allocation->serial)
+                      : region != nullptr ? region->id
+                                          : -1);
   });
   return sorted;
 }

@@ -17,6 +17,7 @@ enum class Cause : std::uint8_t {
   PastRow,
   LongPrintf,
   ForeignLocal,  ///< `other` uses the pointer
+  StaleLocal,    ///< likewise, with a pointer that an earlier launch stored
   BadFree,
   BadShuffle,
   Stack,

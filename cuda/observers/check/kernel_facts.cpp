@@ -12,6 +12,17 @@ bool computes_in_double(const ptx::Instruction& instruction) {
   return instruction.has("f64") && std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
 }
 
+/// Sums of real numbers are rounded differently in another order.
+bool is_ordered_update(const ptx::Instruction& instruction) {
+  if ((instruction.opcode != "atom" && instruction.opcode != "red") || instruction.has("shared")) {
+    return false;
+  }
+  return std::ranges::any_of(instruction.suffixes, [](const std::string& suffix) {
+    return suffix == "exch" || suffix == "cas" || suffix.starts_with('f') ||
+           suffix.starts_with("bf");
+  });
+}
+
 std::vector<Loop> barrier_loops(const PreparedLaunch& launch) {
   const LeadsTo leads_to_barrier(launch, [](const ptx::Instruction& instruction) {
     return instruction.opcode.starts_with("bar") && !instruction.has("warp");
@@ -43,6 +54,9 @@ KernelFacts work_out_facts(const PreparedLaunch& launch) {
     for (const ptx::Instruction& instruction : function->instructions) {
       facts.polls_global_memory |=
           facts.semantics[instruction.id].acquires && !instruction.has("shared");
+      const Semantics semantics = facts.semantics[instruction.id];
+      facts.has_device_fences |= semantics.is_fence && !semantics.is_for_block;
+      facts.depends_on_block_order |= facts.polls_global_memory || is_ordered_update(instruction);
       if (computes_in_double(instruction)) facts.doubles.push_back(&instruction);
       facts.moves_doubles |= instruction.has("f64") && !instruction.has("local") &&
                              !instruction.has("param") && launch.plan().is_from_program &&

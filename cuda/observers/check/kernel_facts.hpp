@@ -14,6 +14,9 @@ struct KernelFacts {
   bool has_fences = false;
   /// It uses what a volatile load or an atomic reads from global memory, as a wait for a flag does.
   bool polls_global_memory = false;
+  bool has_device_fences = false;  ///< by which blocks may pass data to each other
+  /// It has a global atomic whose outcome depends on which block comes first.
+  bool depends_on_block_order = false;
   bool has_block_atomics = false;  ///< that are atomic only within a block
   bool has_copies = false;         ///< asynchronous ones
   /// The loops that lead to a barrier. Only the build as written keeps them as they are.

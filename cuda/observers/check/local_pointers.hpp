@@ -6,22 +6,37 @@
 
 namespace wg::check {
 
-/// Finds a thread that uses a pointer to another's local memory, which it got through shared or
-/// global memory. On a card that pointer leads to the user's own local memory, not to the owner's.
+/// Finds a thread that uses a pointer to another's local memory, which it got through memory or a
+/// shuffle. On a card that pointer leads to the user's own local memory, not to the owner's.
 class LocalPointers final : public Observer {
  public:
-  LocalPointers(const PreparedLaunch& launch, UndefinedValues& values);
+  LocalPointers(const PreparedLaunch& launch, UndefinedValues& values, FaultLog& log);
 
-  unsigned wants() const override { return local_arrays_ > 0 ? Accesses : 0U; }
-  void on_block_start(Index3 block) override { block_ = block; }
+  unsigned wants() const override {
+    return !arrays_.empty() ? Accesses | PrivateAccesses | Syncs : 0U;
+  }
+  void on_block_start(Index3 block) override;
   void on_block_resume(Index3 block) override { block_ = block; }
   void on_access(const Access& access) override;
+  void on_warp_sync(const WarpSync& sync) override;
 
  private:
-  bool is_local_pointer(const std::byte* word) const;
+  /// A pointer that a lane has got from another by two shuffles.
+  struct Shuffled {
+    int thread = 0;
+    const Region* array = nullptr;
+    Party owner;
+  };
+
+  /// Null where `bits` is no pointer to local memory.
+  const Region* array_of(std::uint64_t bits) const;
+  void check_local_access(const Access& access);
 
   UndefinedValues& values_;
-  std::uint32_t local_arrays_ = 0;
+  FaultLog& log_;
+  std::vector<const Region*> arrays_;                                ///< by `Address::index`
+  std::vector<std::array<std::uint32_t, warp_size>> last_shuffled_;  ///< by warp
+  std::vector<Shuffled> shuffled_;                                   ///< in this block
   Index3 block_;
   std::unordered_map<std::uint64_t, Party> owners_;  ///< by the region and offset that hold one
 };

@@ -6,9 +6,8 @@ namespace wg::check {
 
 void Ordering::Clocks::join(const Clocks& other) {
   known.join(other.known);
-  for_block.join(other.for_block);
-  for_device.join(other.for_device);
-  acquired = std::max(acquired, other.acquired);
+  for (const Scope scope : {InBlock, OnDevice}) fenced[scope].join(other.fenced[scope]);
+  acquired.join(other.acquired);
 }
 
 Ordering::Ordering(const PreparedLaunch& launch, const KernelFacts& facts)
@@ -23,8 +22,8 @@ Order Ordering::order_in_block(const Visit& earlier, Time time, int earlier_lane
                                int lane) const {
   const Warp& other = block_.warps[earlier.warp];
   if (time < block_.phase) {
-    const bool missed =
-        has_lane(other.exited, earlier_lane) && other.exit_phase[earlier_lane] <= time;
+    const bool missed = has_lane(other.exited, earlier_lane) &&
+                        other.exit_phase[other.exits_together ? 0 : earlier_lane] <= time;
     return missed ? Order::BeforeMissedBarrier : Order::Before;
   }
   const bool is_before =
@@ -34,7 +33,8 @@ Order Ordering::order_in_block(const Visit& earlier, Time time, int earlier_lane
   return is_before ? Order::Before : Order::Unordered;
 }
 
-Order Ordering::order(const Visit& earlier, int earlier_lane, int warp, int lane) const {
+Order Ordering::order(const Visit& earlier, int earlier_lane, int warp, int lane,
+                      std::uint64_t word) const {
   Time time = earlier.time;
   if (earlier.block == block_.number) {
     if (has_copies_ && earlier.kind == AccessKind::Store && semantics(earlier).is_copy) {
@@ -45,14 +45,14 @@ Order Ordering::order(const Visit& earlier, int earlier_lane, int warp, int lane
     const Order order = order_in_block(earlier, time, earlier_lane, warp, lane);
     if (order != Order::Unordered) return order;
   }
-  const Clocks& own = block_.warps[warp].clocks;
+  if (time < grid_phase_) return Order::Before;
+  if (block_.warps[warp].threads.empty()) return Order::Unordered;
+  const Thread& own = block_.warps[warp].threads[lane];
   // Every thread sees the atomics on one address in one order, so they need no fence.
-  if (time < grid_phase_ || (time < own.acquired && semantics(earlier).is_atomic)) {
-    return Order::Before;
-  }
-  const bool is_known =
-      !own.known.is_empty() && (time < own.known.at(key_of(earlier.block, earlier.warp)) ||
-                                time < own.known.at(key_of(earlier.block, block_.warps.size())));
+  const bool is_known = (semantics(earlier).is_atomic && time < own.acquired.at(word)) ||
+                        time < own.known.at(key_of(earlier.block)) ||
+                        time < own.known.at(key_of(earlier.block, earlier.warp)) ||
+                        time < own.known.at(key_of(earlier.block, earlier.warp, earlier_lane));
   return is_known ? Order::Before : Order::Unordered;
 }
 
@@ -71,12 +71,13 @@ void Ordering::on_block_start(Index3 block) {
   for (Warp& warp : block_.warps) {
     warp.now = block_.phase;
     warp.exited = 0;
-    warp.clocks = {};
+    warp.threads.clear();
     if (has_copies_) warp.copies.assign(warp_size, {});
   }
 }
 
 void Ordering::on_block_end() {
+  if (!has_fences_ && !has_copies_) return;
   for (int warp = 0; warp < std::ssize(block_.warps); ++warp) pass_instructions(warp, nullptr);
 }
 
@@ -85,13 +86,76 @@ void Ordering::on_block_pause() {
   paused_.put(grid_.place_of(block_.number), block_);
 }
 
-VectorClock Ordering::past_of(int warp) {
+std::vector<Ordering::Thread>& Ordering::threads_of(int warp) {
+  block_.warps[warp].threads.resize(warp_size);
+  return block_.warps[warp].threads;
+}
+
+template <class Change>
+void Ordering::change(int warp, LaneMask lanes, VectorClock Clocks::* clock, Change change_one) {
+  std::vector<Thread>& threads = threads_of(warp);
+  std::optional<VectorClock> before;
+  VectorClock after;
+  for_each_lane(lanes, [&](int lane) {
+    VectorClock& own = threads[lane].*clock;
+    if (!before || !own.is_copy_of(*before)) {
+      before = after = own;
+      change_one(after);
+    }
+    own = after;
+  });
+}
+
+VectorClock Ordering::fenced_by(int warp, LaneMask lanes, Scope scope) const {
+  const std::vector<Thread>& threads = block_.warps[warp].threads;
+  VectorClock all;
+  if (threads.empty()) return all;
+  bool is_whole_warp = lanes == ~LaneMask{0};
+  for_each_lane(lanes, [&](int lane) {
+    all.join(threads[lane].fenced[scope]);
+    is_whole_warp &= threads[lane].fenced_at[scope] == threads[0].fenced_at[scope];
+  });
+  for_each_lane(is_whole_warp ? 1 : lanes, [&](int lane) {
+    all.raise(key_of(block_.number, warp, is_whole_warp ? warp_size : lane),
+              threads[lane].fenced_at[scope]);
+  });
+  return all;
+}
+
+Ordering::Clocks Ordering::clocks_of(int warp, LaneMask lanes) const {
+  const std::vector<Thread>& threads = block_.warps[warp].threads;
+  Clocks all{.fenced = {fenced_by(warp, lanes, InBlock), fenced_by(warp, lanes, OnDevice)}};
+  for_each_lane(threads.empty() ? 0 : lanes, [&](int lane) {
+    all.known.join(threads[lane].known);
+    all.acquired.join(threads[lane].acquired);
+  });
+  return all;
+}
+
+void Ordering::fence(int warp, bool is_for_block) {
   Warp& own = block_.warps[warp];
+  std::vector<Thread>& threads = threads_of(warp);
   own.now = ++time_;
-  VectorClock past = own.clocks.known;
-  past.raise(key_of(block_.number, block_.warps.size()), block_.phase);
-  past.raise(key_of(block_.number, warp), own.now);
-  return past;
+  std::optional<VectorClock> known;
+  VectorClock past;
+  for_each_lane(own.lanes, [&](int lane) {
+    Thread& thread = threads[lane];
+    if (!known || !thread.known.is_copy_of(*known) || !own.lane_clocks.empty()) {
+      known = past = thread.known;
+      past.raise(key_of(block_.number), block_.phase);
+      past.raise(key_of(block_.number, warp), own.synced > block_.phase ? own.synced : 0);
+      for (int other = 0; other < std::ssize(own.lane_clocks); ++other) {
+        const Time met = own.lane_clocks[lane][other];
+        if (met > std::max(block_.phase, own.synced)) {
+          past.raise(key_of(block_.number, warp, other), met);
+        }
+      }
+    }
+    for (int scope = InBlock; scope <= (is_for_block ? InBlock : OnDevice); ++scope) {
+      thread.fenced[scope] = past;
+      thread.fenced_at[scope] = own.now;
+    }
+  });
 }
 
 void Ordering::on_arrival(const Arrival& arrival) {
@@ -101,24 +165,28 @@ void Ordering::on_arrival(const Arrival& arrival) {
   }
   pass_instructions(arrival.warp, nullptr);
   NamedBarrier& barrier = block_.named_barriers[arrival.barrier];
-  barrier.clocks.join(block_.warps[arrival.warp].clocks);
-  barrier.clocks.known.join(past_of(arrival.warp));
+  barrier.clocks.join(clocks_of(arrival.warp, ~LaneMask{0}));
+  barrier.clocks.known.raise(key_of(block_.number), block_.phase);
+  barrier.clocks.known.raise(key_of(block_.number, arrival.warp),
+                             block_.warps[arrival.warp].now = ++time_);
   if (arrival.waits) barrier.waiting_warps |= 1U << arrival.warp;
 }
 
 void Ordering::on_named_release(int barrier) {
   const NamedBarrier released = std::exchange(block_.named_barriers[barrier], {});
   for_each_lane(released.waiting_warps, [&](int warp) {
-    block_.warps[warp].clocks.join(released.clocks);
+    block_.warps[warp].threads.assign(warp_size, {released.clocks});
     block_.warps[warp].now = ++time_;
   });
 }
 
 void Ordering::on_release() {
-  Clocks all;
+  std::optional<Clocks> all;
   for (int warp = 0; warp < std::ssize(block_.warps); ++warp) {
-    pass_instructions(warp, nullptr);
-    if (has_fences_) all.join(block_.warps[warp].clocks);
+    if (has_fences_ || has_copies_) pass_instructions(warp, nullptr);
+    if (has_fences_ && !block_.warps[warp].threads.empty()) {
+      (all ? *all : all.emplace()).join(clocks_of(warp, ~LaneMask{0}));
+    }
     if (block_.warps[warp].exited != 0 && block_.missed_barrier == nullptr) {
       block_.missed_barrier = block_.barrier;
     }
@@ -126,7 +194,7 @@ void Ordering::on_release() {
   block_.phase = ++time_;
   for (Warp& warp : block_.warps) {
     warp.now = block_.phase;
-    if (has_fences_) warp.clocks = all;
+    if (all) warp.threads.assign(warp_size, {*all});
   }
 }
 
@@ -137,6 +205,10 @@ void Ordering::on_warp_sync(const WarpSync& sync) {
   pass_instructions(sync.warp, moves_matrix ? sync.instruction : nullptr);
   Warp& warp = block_.warps[sync.warp];
   warp.now = ++time_;
+  if (!warp.threads.empty()) {
+    const Thread met{clocks_of(sync.warp, sync.lanes)};
+    for_each_lane(sync.lanes, [&](int lane) { warp.threads[lane] = met; });
+  }
   if (sync.lanes == sync.alive) {
     warp.synced = warp.now;
     return;
@@ -152,6 +224,8 @@ void Ordering::on_warp_sync(const WarpSync& sync) {
 
 void Ordering::on_exit(int warp, LaneMask lanes) {
   block_.warps[warp].exited |= lanes;
+  block_.warps[warp].exits_together = lanes == ~LaneMask{0};
+  if (block_.warps[warp].exits_together) lanes = 1;
   for_each_lane(lanes, [&](int lane) { block_.warps[warp].exit_phase[lane] = block_.phase; });
 }
 
@@ -168,30 +242,41 @@ void Ordering::on_access(const Access& access) {
   if (semantics.is_copy) {
     for_each_lane(access.lanes, [&](int lane) { warp.copies[lane].start(warp.now); });
   } else if (semantics.is_strong() && has_fences_) {
-    release_and_acquire(access, semantics);
+    for (LaneMask left = access.lanes; left != 0;) {
+      LaneMask together = 0;
+      for_each_lane(left, [&](int lane) {
+        if (access.offsets[lane] == access.offsets[first_lane(left)]) together |= 1U << lane;
+      });
+      release_and_acquire(access, together, semantics);
+      left &= ~together;
+    }
+    if (semantics.acquires) warp.now = ++time_;
   }
 }
 
-void Ordering::release_and_acquire(const Access& access, Semantics semantics) {
-  Warp& warp = block_.warps[access.warp];
-  Clocks& own = warp.clocks;
-  const bool releases = access.kind != AccessKind::Load && !own.for_block.is_empty();
-  if (!releases && !semantics.acquires) return;
-  const auto exchange = [&](Releases& all, std::uint64_t address, const VectorClock& released) {
-    if (const auto found = all.find(address); found != all.end() && semantics.acquires) {
-      own.known.join(found->second);
+void Ordering::release_and_acquire(const Access& access, LaneMask lanes, Semantics semantics) {
+  const std::uint32_t offset = access.offsets[first_lane(lanes)];
+  const std::uint64_t address = static_cast<std::uint64_t>(access.region->id) << 32 | offset;
+  const auto exchange = [&](Releases& all, Scope scope) {
+    if (access.kind != AccessKind::Load) {
+      const VectorClock released = fenced_by(access.warp, lanes, scope);
+      if (!released.is_empty()) all[address].join(released);
     }
-    if (releases && !released.is_empty()) all[address].join(released);
+    if (const auto found = all.find(address); found != all.end() && semantics.acquires) {
+      change(access.warp, lanes, &Clocks::known,
+             [&](VectorClock& known) { known.join(found->second); });
+    }
   };
-  const bool reaches_device = access.region->space == ptx::Space::Global && !semantics.is_for_block;
-  const LaneMask lanes = access.lowest == access.highest ? 1 : access.lanes;
-  for_each_lane(lanes, [&](int lane) {
-    const std::uint64_t address =
-        static_cast<std::uint64_t>(access.region->id) << 32 | access.offsets[lane];
-    exchange(block_.releases, address, own.for_block);
-    if (reaches_device) exchange(releases_, address, own.for_device);
+  exchange(block_.releases, InBlock);
+  if (access.region->space == ptx::Space::Global && !semantics.is_for_block) {
+    exchange(releases_, OnDevice);
+  }
+  if (!semantics.acquires) return;
+  change(access.warp, lanes, &Clocks::acquired, [&](VectorClock& acquired) {
+    for (std::uint32_t at = offset; at < offset + access.bytes; at += 4) {
+      acquired.raise(word_of(*access.region, at), time_ + 1);
+    }
   });
-  if (semantics.acquires) own.acquired = warp.now = ++time_;
 }
 
 void Ordering::pass_instructions(int warp, const ptx::Instruction* last) {
@@ -199,9 +284,7 @@ void Ordering::pass_instructions(int warp, const ptx::Instruction* last) {
   for (const ptx::Instruction& instruction : take_through(own.ahead, last)) {
     const Semantics semantics = semantics_[instruction.id];
     if (has_copies_ && (semantics.commits || semantics.awaits)) pass_copy_control(own, instruction);
-    if (!semantics.is_fence) continue;
-    own.clocks.for_block = past_of(warp);
-    if (!semantics.is_for_block) own.clocks.for_device = own.clocks.for_block;
+    if (semantics.is_fence) fence(warp, semantics.is_for_block);
   }
 }
 

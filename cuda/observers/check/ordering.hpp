@@ -26,9 +26,14 @@ enum class Order : std::uint8_t {
   StillCopying,         ///< an asynchronous copy that its thread has not waited for
 };
 
+/// Tells apart the 4-byte words of all regions.
+inline std::uint64_t word_of(const Region& region, std::uint32_t offset) {
+  return static_cast<std::uint64_t>(region.id) << 30 | offset / 4;
+}
+
 /// `grid.sync()` orders the grid, a barrier its block or its warps, and `__syncwarp()` its lanes.
-/// A fence orders what came before it only by way of an atomic or volatile write that follows: for
-/// the warps that then read that address, and only within the scope of all three.
+/// A fence orders what its thread did and knew of, only by way of an atomic or volatile write that
+/// follows: for the threads that then read that address, and only within the scope of all three.
 class Ordering final : public Observer {
  public:
   Ordering(const PreparedLaunch& launch, const KernelFacts& facts);
@@ -37,8 +42,21 @@ class Ordering final : public Observer {
     return {access.instruction, block_.warps[access.warp].now, block_.number, access.warp,
             access.kind};
   }
-  /// Of one lane's earlier visit, against what a lane of the running block does now.
-  Order order(const Visit& earlier, int earlier_lane, int warp, int lane) const;
+  /// Of one lane's earlier visit to a `word_of`, against what a lane of the running block does now.
+  Order order(const Visit& earlier, int earlier_lane, int warp, int lane, std::uint64_t word) const;
+  /// True only if `order` is `Unordered` for every lane of `warp` but the one that made the visit.
+  bool is_beside(const Visit& earlier, int warp) const {
+    const Warp& own = block_.warps[warp];
+    return earlier.block == block_.number && earlier.time >= std::max(block_.phase, grid_phase_) &&
+           !has_copies_ && own.threads.empty() &&
+           (earlier.warp != warp || (earlier.time >= own.synced && own.lane_clocks.empty()));
+  }
+  /// True only if each lane of the visit comes before the same lane of `warp`.
+  bool is_before_same_lanes(const Visit& earlier, int warp) const {
+    return earlier.block == block_.number && !has_copies_ &&
+           (earlier.warp == warp ||
+            (earlier.time < block_.phase && block_.missed_barrier == nullptr));
+  }
 
   Semantics semantics(const Visit& visit) const { return semantics_[visit.instruction->id]; }
   bool has_fences() const { return has_fences_; }
@@ -68,20 +86,27 @@ class Ordering final : public Observer {
   /// By region and offset: what the writes to that address have released.
   using Releases = std::unordered_map<std::uint64_t, VectorClock>;
 
-  /// Each has a time for each warp and each block of the launch. Their earlier accesses are meant.
+  enum Scope : std::uint8_t { InBlock, OnDevice, ScopeCount };
+
+  /// These have a time for each `key_of`, and mean the accesses before it.
   struct Clocks {
-    VectorClock known;      ///< to come before what the warp does now
-    VectorClock for_block;  ///< this and the next: what a fence has made ready to be released
-    VectorClock for_device;
-    Time acquired = 0;  ///< when it last used what an atomic or a volatile load read
+    VectorClock known;                           ///< to come before what the thread does now
+    std::array<VectorClock, ScopeCount> fenced;  ///< what a fence has made ready to be released
+    /// By `word_of`: when it last used what an atomic or a volatile load read there.
+    VectorClock acquired;
 
     void join(const Clocks& other);
   };
+  struct Thread : Clocks {
+    /// Its own accesses before these times are fenced too.
+    std::array<Time, ScopeCount> fenced_at{};
+  };
   struct Warp {
     Time now = 0;
-    Time synced = 0;  ///< when all its lanes last met
-    Clocks clocks;
+    Time synced = 0;              ///< when all its lanes last met
+    std::vector<Thread> threads;  ///< empty until one has a clock
     LaneMask exited = 0;
+    bool exits_together = false;  ///< so that the first lane's `exit_phase` stands for all
     LaneClock exit_phase{};  ///< for each lane that has exited, the last barrier that it passed
     /// A vector clock for each lane, over the lanes. Only a meeting of some lanes needs them.
     std::vector<LaneClock> lane_clocks;
@@ -104,16 +129,24 @@ class Ordering final : public Observer {
     Releases releases;
   };
 
-  /// `warp` is the number of warps for the block as a whole.
-  std::uint64_t key_of(std::int64_t block, std::size_t warp) const {
-    return block * (block_.warps.size() + 1) + warp;
+  /// For the accesses of one thread, of a whole warp, and of a whole block.
+  std::uint64_t key_of(std::int64_t block, std::size_t warp, int lane = warp_size) const {
+    return (block * (block_.warps.size() + 1) + warp) * (warp_size + 1) + lane;
   }
+  std::uint64_t key_of(std::int64_t block) const { return key_of(block, block_.warps.size()); }
   Order order_in_block(const Visit& earlier, Time time, int earlier_lane, int warp, int lane) const;
-  /// All that comes before the warp's next instruction.
-  VectorClock past_of(int warp);
+  std::vector<Thread>& threads_of(int warp);
+  /// Changes the `clock` of these lanes, once for all that have a copy of the same one.
+  template <class Change>
+  void change(int warp, LaneMask lanes, VectorClock Clocks::* clock, Change change_one);
+  VectorClock fenced_by(int warp, LaneMask lanes, Scope scope) const;
+  /// What these lanes pass on when they meet others.
+  Clocks clocks_of(int warp, LaneMask lanes) const;
+  void fence(int warp, bool is_for_block);
   void pass_instructions(int warp, const ptx::Instruction* last);
   void pass_copy_control(Warp& warp, const ptx::Instruction& instruction);
-  void release_and_acquire(const Access& access, Semantics semantics);
+  /// For `lanes`, which all have one address.
+  void release_and_acquire(const Access& access, LaneMask lanes, Semantics semantics);
 
   Dim3 grid_;
   std::span<const Semantics> semantics_;  ///< by instruction

@@ -12,29 +12,27 @@ bool may_have_padding(const Buffer& buffer) {
 }  // namespace
 
 void ResultDamage::mark(Damage damage, std::uint32_t offset, unsigned bytes) {
-  const Buffer& result = launch_.plan().result_buffer();
+  const Buffer& result = plan_.result_buffer();
   const std::size_t size = result.element.bytes();
-  report_.damage.resize(result.count());
-  const std::size_t end =
-      std::min(divide_up<std::size_t>(offset + bytes, size), report_.damage.size());
+  const std::scoped_lock lock(marks_.mutex);
+  std::vector<Damage>& elements = marks_.elements;
+  elements.resize(result.count());
+  const std::size_t end = std::min(divide_up<std::size_t>(offset + bytes, size), elements.size());
   for (std::size_t i = offset / size; i < end; ++i) {
-    if (report_.damage[i] != Damage::Overwritten) report_.damage[i] = damage;
+    if (elements[i] != Damage::Overwritten) elements[i] = damage;
   }
 }
 
 void ResultDamage::on_access(const Access& access) {
-  if (access.kind == AccessKind::Load || !is_result_of(launch_.plan(), *access.region)) return;
-  if (report_.store.line == 0 || report_.store_pass != launch_.pass()) {
-    report_.store = access.instruction->place;
-    report_.store_pass = launch_.pass();
-  }
+  if (access.kind == AccessKind::Load || !is_result_of(plan_, *access.region)) return;
+  first_store_.note(block_, access.instruction->place);
   for_each_lane(access.lanes & suspects_[access.warp],
                 [&](int lane) { mark(Damage::Raced, access.offsets[lane], access.bytes); });
 }
 
 std::int64_t mark_unwritten(const Buffer& result, std::span<const std::byte> written,
                             CheckReport& report) {
-  if (std::ranges::find(written, std::byte{0}) == written.end()) return 0;
+  if (written.empty() || std::memchr(written.data(), 0, written.size()) == nullptr) return 0;
   const int size = result.element.bytes();
   const int needed = may_have_padding(result) ? 1 : size;
   std::int64_t count = 0;

@@ -30,7 +30,9 @@ void UndefinedValues::on_block_start(Index3 block) {
 }
 
 void UndefinedValues::on_block_end() {
-  for (int warp = 0; warp < std::ssize(warps_); ++warp) run_through(warp, nullptr);
+  for (int warp = 0; warp < std::ssize(warps_); ++warp) {
+    if (warps_[warp].undefined_slots != 0) run_through(warp, nullptr);
+  }
 }
 
 void UndefinedValues::on_block_pause() {
@@ -43,6 +45,13 @@ void UndefinedValues::on_block_resume(Index3 block) {
 }
 
 void UndefinedValues::on_stretch(const Stretch& stretch) {
+  Warp& warp = warps_[stretch.warp];
+  if (warp.undefined_slots != 0 || flows_.has_unset) return follow_to(stretch);
+  warp.ahead = stretch.instructions;
+  warp.lanes = stretch.lanes;
+}
+
+void UndefinedValues::follow_to(const Stretch& stretch) {
   run_through(stretch.warp, nullptr);
   if (stretch.instructions.empty()) return;
   warps_[stretch.warp].ahead = stretch.instructions;
@@ -53,6 +62,7 @@ void UndefinedValues::on_stretch(const Stretch& stretch) {
 }
 
 void UndefinedValues::on_access(const Access& access) {
+  if (warps_[access.warp].undefined_slots == 0) return;
   local_access_ = access.region->space == ptx::Space::Local ? access.instruction : nullptr;
   run_through(access.warp, access.instruction);
 }

@@ -43,7 +43,9 @@ class UndefinedValues final : public Observer {
     LaneMask lanes = 0;
   };
 
-  void run_through(int warp, const ptx::Instruction* last);
+  // These two stay out of line, so that the events cost little while no value is undefined.
+  [[gnu::noinline]] void follow_to(const Stretch& stretch);
+  [[gnu::noinline]] void run_through(int warp, const ptx::Instruction* last);
   void follow(int warp, const ptx::Instruction& instruction);
   Value get(int warp, int slot, LaneMask lanes) const;
   Value any_of(int warp, const std::vector<int>& slots) const;

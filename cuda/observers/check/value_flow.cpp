@@ -97,6 +97,7 @@ class FlowBuilder {
     // The optimiser leaves registers unset where it knows that nothing depends on them.
     if (as_written_) {
       kept(function.instructions[0]).unset = slots(read_before_written(function));
+      flows_.has_unset |= !kept(function.instructions[0]).unset.empty();
     }
   }
 

@@ -36,6 +36,7 @@ struct ValueFlows {
   std::vector<ValueFlow> flows;
   std::vector<int> places;  ///< in `flows`, by instruction
   int slots = 0;
+  bool has_unset = false;  ///< in any flow
 
   const ValueFlow& of(const ptx::Instruction& instruction) const {
     return flows[places[instruction.id]];

@@ -14,6 +14,8 @@ using Time = std::int64_t;
 class VectorClock {
  public:
   bool is_empty() const { return root_ == nullptr; }
+  /// True only for copies of one clock.
+  bool is_copy_of(const VectorClock& other) const { return root_ == other.root_; }
   Time at(std::uint64_t key) const;
   void raise(std::uint64_t key, Time time);
   /// Raises each time to that of `other`.

@@ -128,10 +128,19 @@ Wording word_fault(const Fault& fault, const PreparedLaunch& launch) {
     case Cause::ForeignLocal:
       return {
           FindingKind::OutOfBounds,
-          fmt::format("{} stores a pointer to its own local variable, and {} uses it on line {}",
+          fmt::format("{} passes on a pointer to its own local variable, and {} uses it on line {}",
                       thread, thread_name(launch.launch(), fault.other), fault.other.place.line),
           "No thread can reach another's local memory. Put the variable in shared or global "
           "memory.",
+          "Nothing, as a rule: the pointer leads each thread to its own local memory, so the "
+          "values are wrong."};
+    case Cause::StaleLocal:
+      return {
+          FindingKind::OutOfBounds,
+          fmt::format("{} loads a pointer to a local variable of an earlier launch, and uses it "
+                      "on line {}",
+                      thread, fault.other.place.line),
+          "A local variable ends with its thread. Put the value in global memory.",
           "Nothing, as a rule: the pointer leads each thread to its own local memory, so the "
           "values are wrong."};
     case Cause::BadShuffle:

@@ -256,7 +256,7 @@ Wording word_old_value(const Fault& fault, const PreparedLaunch& launch) {
   }
   return {
       FindingKind::Race,
-      fmt::format("{} through the read-only cache, but {} has written it on line {}", access, other,
+      fmt::format("{} through the read-only cache, but {} writes it on line {}", access, other,
                   fault.other.place.line),
       "__ldg() and `const __restrict__` are only for memory that the launch does not write. Use "
       "a plain load.",

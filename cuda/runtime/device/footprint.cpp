@@ -44,6 +44,15 @@ void FootprintRecorder::on_access(const Access& access) {
   const AccessKind kind = is_signal ? AccessKind::Atomic : access.kind;
   ByteSet& set = sets_[allocation][static_cast<std::size_t>(kind)];
   if (access.lowest == access.highest) return set.add(access.lowest, access.bytes);
+  if (access.step == 0 && access.lanes == ~LaneMask{0}) {
+    for (int g = 0; g < group_count; ++g) set.add(access.offsets[g * group_size], access.bytes);
+    return;
+  }
+  if (access.step == access.bytes) {
+    return for_each_run(access, [&](int first, int count) {
+      set.add(access.offsets[first], count * access.bytes);
+    });
+  }
 
   // Neighbouring lanes mostly have the same element or the next one, and then go in together.
   ByteRange run{access.offsets[0], access.offsets[0] + access.bytes};
@@ -56,6 +65,13 @@ void FootprintRecorder::on_access(const Access& access) {
     run.end = std::max(run.end, offset + access.bytes);
   }
   set.add(run.begin, run.end - run.begin);
+}
+
+void FootprintRecorder::merge(const FootprintRecorder& other) {
+  for (const Touch& touch : other.footprint()) {
+    ByteSet& set = sets_[touch.allocation][static_cast<std::size_t>(touch.kind)];
+    for (const ByteRange& range : touch.ranges) set.add(range.begin, range.end - range.begin);
+  }
 }
 
 Footprint FootprintRecorder::footprint() const {

@@ -26,6 +26,8 @@ class FootprintRecorder final : public Observer {
   unsigned wants() const override { return Accesses | PrivateAccesses; }
   void on_access(const Access& access) override;
 
+  /// Takes in what the recorder of another thread has heard.
+  void merge(const FootprintRecorder& other);
   /// In the order in which the allocations were made.
   Footprint footprint() const;
 

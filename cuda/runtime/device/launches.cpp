@@ -104,18 +104,29 @@ class ProgramLaunch {
       plan.programs = {kernel_.module->unoptimized};
       unoptimized = check_unoptimized(plan, kernel_.module->optimized, memory_, halt_.get_token());
     }
-    LaunchWatcher watcher(prepared, halt_);
-    FootprintRecorder recorder;
     RunWatcher* const caller = device_.request.watcher;
-    std::vector<Observer*> observers;
-    if (caller != nullptr) observers = caller->before_launch(prepared);
-    observers.insert(observers.end(), {&watcher, &recorder});
-    CheckReport checked = check_launch(prepared, observers, options());
+    std::vector<LaunchWatcher> watchers;
+    std::vector<FootprintRecorder> recorders;
+    const auto listeners = [&](int threads, const std::stop_source& halt) {
+      watchers.assign(threads, LaunchWatcher(prepared, halt));
+      recorders = std::vector<FootprintRecorder>(threads);
+      std::vector<std::vector<Observer*>> lists(threads);
+      if (caller != nullptr) lists[0] = caller->before_launch(prepared);
+      for (int i = 0; i < threads; ++i) lists[i].insert(lists[i].end(), {&watchers[i], &recorders[i]});
+      return lists;
+    };
+    static const int cores = usable_cores();
+    CheckReport checked =
+        check_launch(prepared, {halt_.get_token(), options().progress, cores, listeners, caller != nullptr});
     if (caller != nullptr) caller->after_launch();
-    if (unoptimized && watcher.error() == 0) merge_reports(checked, *unoptimized);
+    for (std::size_t i = 1; i < watchers.size(); ++i) {
+      watchers[0].merge(watchers[i]);
+      recorders[0].merge(recorders[i]);
+    }
+    if (unoptimized && watchers[0].error() == 0) merge_reports(checked, *unoptimized);
     report(std::move(checked));
-    footprint = recorder.footprint();
-    return watcher;
+    footprint = recorders[0].footprint();
+    return std::move(watchers[0]);
   }
 
   LaunchWatcher run_unchecked(const PreparedLaunch& prepared) {

@@ -108,3 +108,32 @@ __global__ void column_past_a_row_of_bytes(float* out, int width, int height) {
   __syncthreads();
   if (X < width && Y < height) out[Y * width + X] = tile[threadIdx.y][threadIdx.x + 3];  // fault out-of-bounds
 }
+
+__global__ void constant_column_past_its_row(float* out, int width, int height) {
+  __shared__ float tile[17][16];
+  tile[threadIdx.y][threadIdx.x] = tile[threadIdx.y + 1][threadIdx.x] = 1;
+  __syncthreads();
+  const float last = tile[threadIdx.y][15];
+  if (X < width && Y < height) out[Y * width + X] = last + tile[threadIdx.y][16];  // fault out-of-bounds
+}
+
+__global__ void constant_plane_and_column(float* out, int width, int height) {
+  __shared__ float planes[2][16][16];
+  planes[1][threadIdx.y][threadIdx.x] = 1;
+  __syncthreads();
+  if (X < width && Y < height) out[Y * width + X] = planes[1][threadIdx.y][15];
+}
+
+__global__ void shuffles_a_local_pointer(const float* in, float* out, int n) {
+  float own[4];
+  for (int k = 0; k < 4; ++k) own[k] = in[threadIdx.x + k];
+  const auto first = __shfl_sync(~0U, (unsigned long long)own, 0);  // fault out-of-bounds
+  if (X < n) out[X] = ((float*)first)[X % 4];
+}
+
+__global__ void shuffles_an_index_into_its_own_array(const float* in, float* out, int n) {
+  float own[4];
+  for (int k = 0; k < 4; ++k) own[k] = in[threadIdx.x + k];
+  const auto index = __shfl_xor_sync(~0U, (unsigned long long)(X % 4), 1);
+  if (X < n) out[X] = own[index];
+}

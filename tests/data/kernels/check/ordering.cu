@@ -158,7 +158,7 @@ __global__ void barrier_before_the_wait(const float* in, float* out, int n) {
 // set arg data: result picture
 __global__ void cached_load_of_its_own_store(float* data, int n) {
   if (X >= n) return;
-  data[X] = 2 * __ldg(&data[X]);
+  data[X] = 2 * data[X];
   __syncthreads();
   data[X] += __ldg(&data[X]);  // fault race
 }
@@ -200,4 +200,69 @@ __global__ void shuffle_with_no_last_lane(float* out, int n) {
   int value = X;
   asm volatile("shfl.sync.down.b32 %0, %0, 1, %1, -1;" : "+r"(value) : "r"(-(n > 0)));
   if (X < n) out[X] = value;
+}
+
+// set arg data: result picture
+__global__ void cached_load_of_what_it_stores_later(float* data, int n) {
+  if (X < n) data[X] = 2 * __ldg(&data[X]);  // fault race
+}
+
+// set arg counts: zeros [2]
+// set arg out: result [1]
+__global__ void atomic_sum_with_a_fence_too_early(int* counts, int* out, int n) {
+  if (threadIdx.x != 0) return;
+  __threadfence();
+  atomicAdd(&counts[0], n);
+  if (atomicAdd(&counts[1], 1) == gridDim.x - 1) *out = counts[0];  // fault race
+}
+
+// set arg counts: zeros [2]
+// set arg out: result [1]
+__global__ void atomic_sum_and_ticket_that_is_reset(int* counts, int* out, int n) {
+  if (threadIdx.x != 0) return;
+  atomicAdd(&counts[0], n);
+  __threadfence();
+  if (atomicAdd(&counts[1], 1) != gridDim.x - 1) return;
+  *out = counts[0];
+  counts[1] = 0;
+}
+
+// set arg ticket: zeros [1]
+// set arg parts: zeros [32]
+// set arg out: result [1]
+__global__ void fence_by_another_lane(unsigned* ticket, float* parts, float* out, int n) {
+  if (threadIdx.x == 1) parts[blockIdx.x] = n;
+  if (threadIdx.x != 0) return;
+  __threadfence();
+  if (atomicAdd(ticket, 1) == gridDim.x - 1) out[0] = parts[0];  // fault race
+}
+
+// set arg ticket: zeros [1]
+// set arg parts: zeros [32]
+// set arg out: result [1]
+__global__ void ticket_read_by_another_lane(unsigned* ticket, float* parts, float* out, int n) {
+  if (threadIdx.x >= 32) return;
+  unsigned mine = 0;
+  if (threadIdx.x == 0) {
+    parts[blockIdx.x] = n;
+    __threadfence();
+    mine = atomicAdd(ticket, 1);
+  }
+  if (__shfl_sync(~0U, mine, 0) == gridDim.x - 1 && threadIdx.x == 1) out[0] = parts[0];  // fault race
+}
+
+// set arg ticket: zeros [1]
+// set arg parts: zeros [32]
+// set arg out: result [1]
+__global__ void lanes_meet_round_the_ticket(unsigned* ticket, float* parts, float* out, int n) {
+  if (threadIdx.x >= 32) return;
+  unsigned mine = 0;
+  if (threadIdx.x == 2) parts[blockIdx.x] = n;
+  if (threadIdx.x < 4) __syncwarp(0xf);
+  if (threadIdx.x == 0) {
+    __threadfence();
+    mine = atomicAdd(ticket, 1);
+  }
+  __syncwarp();
+  if (__shfl_sync(~0U, mine, 0) == gridDim.x - 1 && threadIdx.x == 1) out[0] = parts[0];
 }

@@ -1,0 +1,158 @@
+#include "observers/check/checked_run.hpp"
+
+#include <deque>
+
+#include "observers/check/advice.hpp"
+#include "observers/check/checker.hpp"
+#include "observers/check/result_damage.hpp"
+#include "observers/check/undo_log.hpp"
+#include "observers/check/wording.hpp"
+
+namespace wg::check {
+namespace {
+
+/// A thread of the host takes as long to start as this many of a simple kernel take to check.
+constexpr std::int64_t least_threads_per_worker = 1024;
+
+/// What the threads of one attempt share.
+struct Common {
+  std::stop_source halt;
+  BlockOverlap overlap{halt};
+  UndoLog::Claims claims;
+  ResultDamage::Marks damage;
+};
+
+/// The observers of one thread.
+struct Worker {
+  Worker(const PreparedLaunch& launch, Common& common)
+      : checker(launch, true),
+        damage(launch, checker.suspects(), common.damage),
+        undo(common.claims) {
+    checker.races().on_overwrite = [this](std::uint32_t offset, unsigned bytes) {
+      damage.mark(Damage::Overwritten, offset, bytes);
+    };
+    // A library's kernel, such as Thrust's, starts in no file of the user's.
+    const Plan& plan = launch.plan();
+    if (!plan.program(launch.pass()).as_written && plan.signature(launch.pass()).start.line > 0) {
+      advisor.emplace(launch);
+    }
+  }
+
+  Checker checker;
+  ResultDamage damage;
+  UndoLog undo;
+  std::optional<Advisor> advisor;
+  std::optional<ObserverList> list;
+};
+
+class Attempt {
+ public:
+  Attempt(const PreparedLaunch& launch, const CheckOptions& options, CheckRun& run)
+      : launch_(launch), options_(options), run_(run) {}
+
+  /// Runs the blocks in order on one thread, and holds each to all before it.
+  void run_together() { keep(run_on(1, false)); }
+
+  /// Checks each block by itself. If that may not give what `run_together` does, it puts the memory
+  /// back, keeps nothing, and returns false.
+  bool run_apart(int threads) {
+    const bool ran = run_on(threads, true);
+    const bool holds = !common_.overlap.is_found() && (ran || threads == 1);
+    if (holds || options_.stop.stop_requested()) {
+      keep(ran);
+      return true;
+    }
+    undo();
+    return false;
+  }
+
+ private:
+  bool run_on(int threads, bool are_apart) {
+    std::vector<std::vector<Observer*>> lists(threads);
+    if (options_.listeners) lists = options_.listeners(threads, common_.halt);
+    std::vector<Observer*> observers;
+    for (const std::vector<Observer*>& listeners : lists) {
+      Worker& worker = workers_.emplace_back(launch_, common_);
+      worker.checker.races().limit_checks(run_.checks_per_block);
+      if (are_apart) worker.checker.keep_blocks_apart(common_.overlap);
+      std::vector<Observer*> all = worker.checker.observers();
+      if (are_apart || !run_.sample.empty()) all.push_back(&worker.undo);
+      if (launch_.plan().result >= 0) all.push_back(&worker.damage);
+      all.insert(all.end(), listeners.begin(), listeners.end());
+      if (worker.advisor) std::ranges::copy(worker.advisor->observers(), std::back_inserter(all));
+      observers.push_back(&worker.list.emplace(std::move(all)));
+    }
+    const std::stop_callback pass_on(options_.stop, [this] { common_.halt.request_stop(); });
+    return run_launch(launch_, observers,
+                      {common_.halt.get_token(), options_.progress, run_.sample});
+  }
+
+  void undo() const {
+    for (const Worker& worker : workers_) worker.undo.undo();
+  }
+
+  void keep(bool ran) {
+    if (!run_.sample.empty()) undo();
+    CheckReport& report = run_.report;
+    report.completed = ran || !options_.stop.stop_requested();
+    report.cut_short = !ran && report.completed;
+
+    Worker& first = workers_.front();
+    FirstPlace store;
+    for (Worker& worker : workers_) {
+      run_.has_left_out |= worker.checker.races().has_left_out();
+      store.merge(worker.damage.first_store());
+      if (&worker == &first) continue;
+      for (const Fault& fault : worker.checker.log().faults()) first.checker.log().add(fault);
+      if (worker.advisor) first.advisor->merge(*worker.advisor);
+    }
+    if (store.is_known()) {
+      report.store = store.place();
+      report.store_pass = launch_.pass();
+    }
+    keep_damage();
+    for (const Fault& fault : first.checker.root_faults()) {
+      (fault.is_advice ? report.advice : report.faults).push_back(describe(fault, launch_));
+      run_.has_lost_stores |= fault.cause == Cause::Misaligned &&
+                              fault.party.access != AccessKind::Load &&
+                              is_result_of(launch_.plan(), *fault.region);
+    }
+    if (ran && first.advisor) {
+      std::ranges::move(first.advisor->advice(), std::back_inserter(report.advice));
+      report.longest_block = std::max(report.longest_block, first.advisor->longest_block());
+    }
+  }
+
+  void keep_damage() {
+    const std::vector<Damage>& latest = common_.damage.elements;
+    std::vector<Damage>& all = run_.report.damage;
+    all.resize(std::max(all.size(), latest.size()));
+    for (std::size_t i = 0; i < latest.size(); ++i) {
+      if (latest[i] != Damage::None && all[i] != Damage::Overwritten) all[i] = latest[i];
+    }
+  }
+
+  const PreparedLaunch& launch_;
+  const CheckOptions& options_;
+  CheckRun& run_;
+  Common common_;
+  std::deque<Worker> workers_;
+};
+
+}  // namespace
+
+void run_checked(const PreparedLaunch& launch, const CheckOptions& options, CheckRun& run) {
+  const std::int64_t blocks =
+      run.sample.empty() ? launch.launch().grid.count() : std::ssize(run.sample);
+  const std::int64_t shares =
+      blocks / divide_up(least_threads_per_worker, launch.launch().block.count());
+  const auto facts = facts_of(launch);
+  if (shares > 1 && !options.runs_once && !facts->has_device_fences && !launch.syncs_grid() && !launch.uses_heap()) {
+    const std::int64_t threads =
+        facts->depends_on_block_order ? 1 : std::min<std::int64_t>(options.threads, shares);
+    if (Attempt(launch, options, run).run_apart(static_cast<int>(threads))) return;
+  }
+  Attempt(launch, options, run).run_together();
+}
+
+}  // namespace wg::check
