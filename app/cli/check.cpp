@@ -79,6 +79,7 @@ bool run_check(const Arguments& arguments) {
   for (const Finding& fault : grade.faults)
     std::cout << (grade.cases.empty() ? to_text(fault) : printable(to_text(fault))) << '\n';
   for (const Finding& advice : grade.advice) std::cout << to_text(advice) << '\n';
+  if (grade.coverage) std::cerr << to_text(*grade.coverage) << '\n';
   std::cerr << pairing_text(grade) << summary_of(grade) << '\n';
   return !grade.passed();
 }

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/common.hpp"
-#include "cli/launch_progress.hpp"
+#include "cli/progress_bar.hpp"
 #include "compile/source_file.hpp"
 #include "compile/toolchain/toolchain.hpp"
 #include "model/cards.hpp"
@@ -90,12 +90,10 @@ ProgramRun build_and_run(const Arguments& arguments) {
       }
     }
   }
-  LaunchProgress progress;
-  if (is_error_stream_a_terminal()) {
-    request.on_progress = [&](const std::string& kernel, double share) {
-      progress.show(kernel, share);
-    };
-  }
+  ProgressBar bar;
+  request.on_progress = [&](const std::string& kernel, double share) {
+    bar.show(share, "emulating " + kernel);
+  };
   ProgramRun run = run_program(request);
   run.advice.insert(run.advice.begin(), built.warnings.begin(), built.warnings.end());
   return run;

@@ -1,37 +1,32 @@
 #pragma once
 
-#include <iostream>
+#include <string_view>
 
-#include "engine/host.hpp"
-#include "platform/system.hpp"
+#include "engine/progress.hpp"
 
 namespace wg {
 
-/// On standard error, where that is a terminal, once a command has taken a moment.
+/// Shows on standard error how far a command has come, once it has taken a moment. Where that is no
+/// terminal, it writes one line, and only for a long wait.
 class ProgressBar {
  public:
   ProgressBar() = default;
   ProgressBar(const ProgressBar&) = delete;
-  ~ProgressBar() {
-    if (filled_ >= 0) std::cerr << '\r' << std::string(width + 2, ' ') << '\r';
-  }
-  void show(double share) {
-    const int filled = static_cast<int>(share * width);
-    if (filled == filled_ || ms_since(start_) < patience_ms || !is_error_stream_a_terminal())
-      return;
-    filled_ = filled;
-    std::cerr << "\r[" << std::string(filled, '#') << std::string(width - filled, '.') << ']';
-  }
+  ~ProgressBar() { erase(); }
+
+  /// `share` is as for `WorkProgress::note`. `what` names the work, where the command has several.
+  void show(double share, std::string_view what = {});
   /// For `RunControl::progress`.
   auto listener() {
     return [this](double share) { show(share); };
   }
 
  private:
-  static constexpr int width = 40;
-  static constexpr double patience_ms = 300;
-  Clock::time_point start_ = Clock::now();
-  int filled_ = -1;
+  void erase();
+
+  WorkProgress progress_;
+  std::string shown_;
+  bool has_warned_ = false;
 };
 
 }  // namespace wg

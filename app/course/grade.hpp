@@ -36,6 +36,7 @@ struct Grade {
   std::vector<Spending> spending;
   std::vector<CaseVerdict> cases;  ///< of a program
   double most_points = 1;
+  std::optional<Coverage> coverage;  ///< set where a size was so large that it was sampled
 
   bool passed() const { return faults.empty(); }
   /// A kernel gets all its points or none.

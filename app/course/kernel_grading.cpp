@@ -97,6 +97,7 @@ Grade grade_sizes(const Exercise& exercise, const KernelAnswers& answers, const 
       checked.faults = findings_of(error);
     }
     grade.sizes[i].passed = checked.faults.empty();
+    if (checked.coverage) grade.coverage = checked.coverage;
     const bool ends = std::ranges::any_of(checked.faults, ends_grading);
     if (i == 0) {
       grade.job = checked.job;

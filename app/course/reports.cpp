@@ -145,12 +145,18 @@ GradeRow grade_json(const Grade& grade) {
                      {"budgets", spending_json(each.spending)},
                      {"output", each.output}});
   }
+  Json coverage;
+  if (grade.coverage) {
+    coverage = {{"blocks", grade.coverage->blocks},
+                {"unoptimized_blocks", grade.coverage->unoptimized_blocks}};
+  }
   return {{"passed", grade.passed()},
           {"faults", findings_json(grade.faults)},
           {"advice", findings_json(grade.advice)},
           {"sizes", sizes},
           {"budgets", spending_json(grade.spending)},
           {"pairing", grade.pairing},
+          {"coverage", coverage},
           {"cases", cases},
           {"points", grade.points()},
           {"max_points", grade.most_points}};

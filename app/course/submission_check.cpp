@@ -67,6 +67,7 @@ Grade SubmissionCheck::check_on_own_data(Setup setup, const RunControl& control)
               job,
               checked.expected,
               {{job->problem.size, checked.faults.empty() || checked.other_size}}};
+  grade.coverage = checked.coverage;
   if (checked.other_size) grade.sizes.push_back({*checked.other_size, checked.faults.empty()});
   return grade;
 }

@@ -43,6 +43,7 @@ void Worker::start_frame(FrameRequest request) {
   const std::lock_guard lock(mutex_);
   request_ = std::move(request);
   frame_stop_ = {};
+  frame_progress_.note(0);
   task_stop_.request_stop();
   changed_.notify_all();
 }
@@ -123,7 +124,8 @@ Frame Worker::make_frame(const FrameRequest& request, const std::stop_token& sto
       }
       frame.facts = machine_->on_gpu(&job, [&](GpuEngine& gpu) { return gpu.kernel_facts(job); });
     }
-    frame.rendered = machine_->render(job, request.target, {stop});
+    frame.rendered = machine_->render(
+        job, request.target, {stop, [this](double share) { frame_progress_.note(share); }});
     const bool cut_short = stop.stop_requested() && frame.rendered.engine != EngineKind::Gpu;
     if (cut_short) frame.outcome = Frame::Outcome::Again;
   } catch (const GpuError&) {

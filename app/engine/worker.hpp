@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "engine/host.hpp"
+#include "engine/progress.hpp"
 #include "engine/task.hpp"
 
 namespace wg {
@@ -42,6 +43,8 @@ class Worker {
   /// One at a time. The target is the worker's until `take_frame` has returned a frame.
   void start_frame(FrameRequest request);
   void cancel_frame();
+  /// Of the frame in hand, where the emulator makes it.
+  std::optional<Forecast> frame_forecast() const { return frame_progress_.forecast(); }
   std::optional<Frame> take_frame(std::chrono::milliseconds patience);
 
   /// Steps `task` until it finishes or its owner drops it.
@@ -68,6 +71,7 @@ class Worker {
   std::optional<FrameRequest> request_;
   std::optional<Frame> frame_;
   std::vector<Scheduled> tasks_;
+  WorkProgress frame_progress_;
   std::stop_source frame_stop_;
   std::stop_source task_stop_;
   bool paused_ = false;

@@ -51,6 +51,13 @@ void Frames::allow_slow() {
   retry();
 }
 
+void Frames::stop() {
+  if (!in_hand_) return;
+  worker_.cancel_frame();
+  at(in_hand_->layer).held_back = {
+      .job = in_hand_->job, .outcome = Frame::Outcome::Failed, .failure = "You stopped this run."};
+}
+
 void Frames::retry() {
   for (LayerState& state : layers_) state.held_back.reset();
 }

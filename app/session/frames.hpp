@@ -52,6 +52,8 @@ class Frames {
   const Frame* held_back() const;
   /// Agrees to the held-back launch, and to any that is not much slower.
   void allow_slow();
+  /// Gives up the frame in hand, and holds it back.
+  void stop();
   /// Tries the held-back frame again.
   void retry();
   /// Shows the damage that `checked` found, once its job is the one on show.

@@ -20,11 +20,13 @@ class Latest {
  public:
   using Publish = std::function<void(Result)>;
   /// `previous` is the last result of any request, for reuse; it may be null.
-  using Compute = void (*)(const Request& request, const Result* previous, const Publish& publish,
-                           const std::stop_token& stop);
+  using Compute = std::function<void(const Request& request, const Result* previous,
+                                     const Publish& publish, const std::stop_token& stop)>;
 
   Latest(Compute compute, std::function<void()> wake, Priority priority = Priority::Normal)
-      : compute_(compute), wake_(std::move(wake)), thread_([this, priority] { run(priority); }) {}
+      : compute_(std::move(compute)),
+        wake_(std::move(wake)),
+        thread_([this, priority] { run(priority); }) {}
 
   ~Latest() {
     {

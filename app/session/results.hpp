@@ -52,6 +52,8 @@ struct Results {
   std::optional<Shown> before;
   std::optional<Frame> held_back;
   std::optional<double> busy_ms;
+  std::optional<Forecast> frame_forecast;
+  std::optional<Forecast> check_forecast;
   double compiling_ms = 0;
   std::optional<float> load_progress;
   std::string why_no_gpu;

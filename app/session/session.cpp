@@ -24,10 +24,19 @@ bool launches(const JobPtr& job) {
   return job && job->plan.refusal.empty();
 }
 
-void check_in_background(const JobPtr& job, const Checked* /*previous*/,
-                         const std::function<void(Checked)>& publish, const std::stop_token& stop) {
-  if (std::optional<Checked> first = quick_check(job, stop)) publish(std::move(*first));
-  check_kernel(job, publish, {stop});
+Latest<JobPtr, Checked>::Compute check_in_background(WorkProgress& progress,
+                                                     std::function<void()> wake) {
+  return [&progress, wake = std::move(wake)](const JobPtr& job, const Checked* /*previous*/,
+                                             const std::function<void(Checked)>& publish,
+                                             const std::stop_token& stop) {
+    progress.note(0);
+    if (std::optional<Checked> first = quick_check(job, stop)) publish(std::move(*first));
+    const auto note = [&](double share) {
+      progress.note(share);
+      wake();
+    };
+    check_kernel(job, publish, {stop, note});
+  };
 }
 
 }  // namespace
@@ -45,7 +54,7 @@ Session::Session(Screen& screen, const ImageLimits& limits, std::function<Opened
       totals_(count_launches, wake, Priority::Low),
       totals_a_(count_launches, wake, Priority::Low),
       idle_(count_idle_threads, wake, Priority::Low),
-      check_(check_in_background, wake, Priority::Low),
+      check_(check_in_background(check_progress_, wake), wake, Priority::Low),
       curve_(work_out_curve, wake, Priority::Low),
       overlay_(draw_overlay_map, wake, Priority::Low),
       inspection_(inspect, wake),
@@ -74,6 +83,7 @@ void Session::update(const Scene& scene, const RequestedResults& requested) {
   results_.before = frames_.shown(Layer::Before);
   results_.held_back = frames_.held_back() ? std::optional(*frames_.held_back()) : std::nullopt;
   results_.busy_ms = frames_.busy_ms();
+  results_.frame_forecast = results_.busy_ms ? worker_.frame_forecast() : std::nullopt;
   const bool is_made =
       has_program ? !results_.program.is_busy() : !b_.busy() && (!scene.a || !a_.busy());
   results_.is_current = (has_program ? is_made && results_.wanted : b_.is_current()) &&
@@ -309,10 +319,16 @@ bool Session::update_estimate(const Scene& scene, const RequestedResults& reques
   return busy;
 }
 
+void Session::stop_work() {
+  if (frames_.busy_ms()) return frames_.stop();
+  stopped_check_ = results_.wanted;
+}
+
 bool Session::update_check(const RequestedResults& requested) {
   const JobPtr& job = results_.wanted;
+  if (stopped_check_ != job) stopped_check_ = nullptr;
   // A program's launch was checked when the program ran.
-  const bool wanted = job && job->origin.kind != Origin::Kind::SavedLaunch &&
+  const bool wanted = job && !stopped_check_ && job->origin.kind != Origin::Kind::SavedLaunch &&
                       !requested.minimised &&
                       (requested.wants_check || job->reference() == nullptr);
   // The picture comes first.
@@ -323,7 +339,10 @@ bool Session::update_check(const RequestedResults& requested) {
   }
   const bool busy = check_.busy() || (wanted && !frames_.settled());
   results_.check = if_of(job, check_.result());
-  results_.check_failure = check_.failure();
+  results_.check_failure = stopped_check_
+                               ? "You stopped the check. It starts again after the next change."
+                               : check_.failure();
+  results_.check_forecast = wanted && check_.busy() ? check_progress_.forecast() : std::nullopt;
   frames_.paint(results_.check);
   return busy;
 }

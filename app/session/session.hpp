@@ -40,6 +40,8 @@ class Session {
     program_.reload();
   }
   void reload_card() { cards_.reload(); }
+  /// Gives up the frame in hand, or else the check, until the scene changes.
+  void stop_work();
   // These three answer a frame that is held back.
   void allow_slow() { frames_.allow_slow(); }
   void allow_unchecked();
@@ -80,6 +82,8 @@ class Session {
   SweepSlot block_sweep_, variant_sweep_, comparison_;
   Latest<JobPtr, LaunchTotals> totals_, totals_a_;
   Latest<JobPtr, IdleThreads> idle_;
+  WorkProgress check_progress_;
+  JobPtr stopped_check_;
   Latest<JobPtr, Checked> check_;
   Latest<CurveRequest, BlockCurve> curve_;
   Latest<OverlayRequest, OverlayMap> overlay_;

@@ -72,6 +72,17 @@ void draw_held_back(Workbench& bench, const Frame& frame) {
   }
 }
 
+bool is_worth_showing(const std::optional<Forecast>& forecast) {
+  return forecast && forecast->seconds_spent > 1;
+}
+
+void draw_forecast(Workbench& bench, const std::string& what, const Forecast& forecast) {
+  begin_message();
+  text(what + ": " + forecast.text());
+  progress_bar(static_cast<float>(forecast.share));
+  if (button("stop-work", "Stop", "Give this up")) bench.session.stop_work();
+}
+
 const Rendered* printing_run(const Results& results) {
   if (results.program.latest) return nullptr;  // the Output panel has it
   if (results.held_back && !results.held_back->rendered.printed.empty())
@@ -123,6 +134,7 @@ void draw_messages(Workbench& bench, const Box& canvas) {
   const std::string refusal_a = refusal_of(results.wanted_a);
   const bool loading = results.load_progress && !bench.scene.setup.source.image.empty();
   const bool busy = results.busy_ms.value_or(0) > worth_saying_ms;
+  const bool checking = is_worth_showing(results.check_forecast);
   const bool compiling = results.compiling_ms > worth_saying_ms;
   const Rendered* printing = printing_run(results);
   // The Findings panel lists the same errors.
@@ -131,8 +143,8 @@ void draw_messages(Workbench& bench, const Box& canvas) {
   const bool runs = results.program.busy_ms > worth_saying_ms && !bench.shows(Panel::Output) &&
                     (results.program.running || !results.program.fetching->is_building);
   if (!runs && refusal.empty() && refusal_a.empty() && !results.held_back && !loading && !busy &&
-      !compiling && error == nullptr && !results.job_error_a && printing == nullptr && !will_save &&
-      !bench.notices.saving() && bench.notices.shown().empty()) {
+      !checking && !compiling && error == nullptr && !results.job_error_a && printing == nullptr &&
+      !will_save && !bench.notices.saving() && bench.notices.shown().empty()) {
     return;
   }
   const Pane pane("messages", {canvas.left + px(10), canvas.bottom - px(10)}, {0, 1},
@@ -158,9 +170,13 @@ void draw_messages(Workbench& bench, const Box& canvas) {
     begin_message();
     text("Compiling…");
   }
-  if (busy) {
+  if (busy && is_worth_showing(results.frame_forecast)) {
+    draw_forecast(bench, "Emulating", *results.frame_forecast);
+  } else if (busy) {
     begin_message();
     text("Computing… " + fixed(*results.busy_ms / 1000, 1) + " s");
+  } else if (checking) {
+    draw_forecast(bench, "Checking", *results.check_forecast);
   }
   if (will_save || bench.notices.saving()) {
     begin_message();

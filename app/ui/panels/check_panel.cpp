@@ -85,6 +85,7 @@ class CheckPanel final : public SidePanel {
                    ? "."
                    : ", and the result equals that of " + checked.expected + "."));
     if (!checked.is_whole) remark("Still checking the unoptimized build…");
+    if (checked.coverage) remark(to_text(*checked.coverage));
     if (job.origin.variant == nullptr) return;
     remark("Pick a mistake to see what it does. It runs in the emulator, where it can do no harm.");
   }
