@@ -48,6 +48,8 @@ struct Op {
 
   // For a quick access, which has its `Pattern` in place of a guard.
   bool may_be_quick = false;
+  /// The input before the last is a part of the index too. It is in the first warp's frame.
+  bool has_block_part = false;
   IndexForm index_form = IndexForm::Wide;
   std::uint32_t scale = 1;
   std::uint32_t site = 0;        ///< in `BlockState::sites`
@@ -167,6 +169,7 @@ struct Code {
   std::vector<std::pair<Slot, Fixed>> fixed;
   /// In `segments`: the ops that give the same in every block, and so run once for each warp.
   int prologue = -1;
+  int block_prologue = -1;  ///< these run once for each block, on its first warp
   std::uint32_t site_count = 0;
   Slot spare_addresses = 0;  ///< a wide register for a quick access that cannot be quick
   /// Registers that may be read before they are written, each with whether it is wide.

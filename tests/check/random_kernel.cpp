@@ -48,7 +48,8 @@ class KernelWriter {
     program.ptx = fmt::format(
         ".entry k(.param .u64 data, .param .u64 sums) {{ .shared .align 16 .b8 tile[{}];"
         ".local .align 16 .b8 own[{}]; .reg .b64 %data, %sums, %wide, %rd<5>, %a<9>;"
-        ".reg .b32 %t, %b, %g, %sum, %value, %r<6>, %i<9>, %s<9>; .reg .pred %p;"
+        ".reg .b32 %t, %b, %g, %sum, %value, %r<6>, %i<9>, %s<9>, %j<9>, %k<9>, %m<9>, %n<9>, "
+        "%u<9>, %v<9>, %w<9>; .reg .pred %p;"
         "ld.param.u64 %data, [data]; ld.param.u64 %sums, [sums];\n{}}}",
         tile_bytes, own_bytes, text_);
     program.kernels.push_back(
@@ -89,12 +90,20 @@ class KernelWriter {
     const int width = pick({32, 32, 16, 8, 8, 5});
     const int across = space == "local" ? pick({0, 0, 1}) : pick({1, 1, 1, 1, 0, 0, 2, 3, -1});
     const int down = space == "local" ? 0 : pick({width * across, width * across, 0, 1, 40, -8});
-    add("div.u32 %r2, %t, {0}; rem.u32 %r3, %t, {0}; mul.lo.s32 %r2, %r2, {1};"
-        "mad.lo.s32 %r2, %r3, {2}, %r2;",
-        width, down, across);
-    if (below(6) == 0) add("setp.eq.u32 %p, %t, {}; @%p add.u32 %r2, %r2, 1;", below(32));
-    add("mad.lo.s32 %i{0}, {1}, {2}, %r2; add.s32 %i{0}, %i{0}, {3};", step, below(2) ? "%b" : "0",
-        below(3), pick({0, 0, 0, 1, 3, 40, 40, -1, 500, 0x7fff'fff0, -0x7fff'fff0}));
+    // A register that is written once can be worked out ahead; `%r2` cannot.
+    add("div.u32 %j{0}, %t, {1}; rem.u32 %k{0}, %t, {1}; mul.lo.s32 %m{0}, %j{0}, {2};"
+        "mad.lo.s32 %n{0}, %k{0}, {3}, %m{0};",
+        step, width, down, across);
+    std::string sum = fmt::format("%n{}", step);
+    if (below(3) == 0) {
+      add("setp.eq.u32 %p, %t, {}; mov.u32 %r2, {}; @%p add.u32 %r2, %r2, 1;", below(128), sum);
+      sum = "%r2";
+    }
+    add("mad.lo.s32 %u{0}, {1}, {2}, {3}; {4}.b32 %v{0}, %u{0}{5}; sub.s32 %w{0}, %v{0}, {1};"
+        "add.s32 %i{0}, %w{0}, {6};",
+        step, below(3) != 0 ? "%b" : "0", 1 + below(3), sum, step % 4 == 0 ? "shl" : "mov",
+        step % 4 == 0 ? ", 1" : "",
+        pick({0, 0, 0, 1, 3, 40, 40, -1, 500, 0x7fff'fff0, -0x7fff'fff0}));
   }
 
   /// Returns the register that holds the address.

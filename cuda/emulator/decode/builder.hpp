@@ -18,7 +18,7 @@ struct VirtualRegister {
   std::optional<Slot> same_as;  ///< a fixed one
   bool is_pinned = false;       ///< the scheduler reads or writes it after its segment's end
   bool is_word = false;         ///< of a parameter or result
-  bool is_hoisted = false;      ///< the prologue writes it
+  bool is_hoisted = false;      ///< a prologue writes it
 };
 
 /// Thrown where an instruction has a form that the emulator lacks.

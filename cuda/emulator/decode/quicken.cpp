@@ -1,4 +1,4 @@
-#include "emulator/decode/rewriting.hpp"
+#include "emulator/decode/index_parts.hpp"
 
 namespace wg::emu {
 namespace {
@@ -21,6 +21,7 @@ class Quickener {
       : build_(build),
         zero_(build.constant(0, true).id),
         constancy_(constancy),
+        splitter_(build, constancy),
         writes_(constancy.size()) {}
 
   void run() {
@@ -48,35 +49,15 @@ class Quickener {
     std::int64_t time = 0;
   };
 
-  /// The op of this segment that worked out `id`, if its inputs are still as they were then.
+  /// The op that worked out `id`, if its inputs are still as they were then.
   const Op* writer_of(Slot id) const {
+    if (constancy_[id].writer) return constancy_[id].writer.get();
     const auto [op, time] = writes_[id];
     if (time < first_time_ || op->operation == nullptr) return nullptr;
     for (int k = 0; k < op->in_count; ++k) {
       if (writes_[op->in[k]].time >= time) return nullptr;
     }
     return op;
-  }
-
-  /// A new register. Only the prologue writes a lasting one.
-  Slot fresh(bool is_wide, bool is_lasting) {
-    const Slot id = build_.fresh(is_wide).id;
-    build_.registers[id].routine = 0;
-    build_.registers[id].is_hoisted = is_lasting;
-    return id;
-  }
-
-  std::vector<Op>& prologue() const { return build_.code.segments[build_.code.prologue].ops; }
-
-  Slot lasting_sum(Slot one, Slot other) {
-    const Slot sum = fresh(true, true);
-    prologue().push_back({.run = known_.add->run,
-                          .out = {sum},
-                          .in = {one, other},
-                          .out_count = 1,
-                          .in_count = 2,
-                          .operation = known_.add});
-    return sum;
   }
 
   /// Takes into `op` the last step that made its first input. False if it has no room for that.
@@ -88,9 +69,11 @@ class Quickener {
     Slot index = step->in[0];
     if (operation == known_.add) {
       Slot added = step->in[1];
-      if (constancy_[index].is_shared) std::swap(index, added);
-      if (op.scale != 1 || !constancy_[added].is_shared) return false;
-      base = base == zero_ ? added : lasting_sum(base, added);
+      if (constancy_[index].is_shared()) std::swap(index, added);
+      if (op.scale != 1 || !constancy_[added].is_shared()) return false;
+      base = base == zero_ ? added
+                           : add_to_prologue(build_, build_.code.prologue,
+                                             binary_op(*operation, base, added));
     } else if (operation == known_.shift) {
       const std::uint32_t bits = small_constant(build_.registers[step->in[1]], most_shift);
       if (bits == 0 || op.scale != 1) return false;
@@ -115,7 +98,6 @@ class Quickener {
         quick_handlers(loads ? AccessKind::Load : AccessKind::Store, op.bytes / op.elements);
     op.general = op.run;
     op.by_pattern = quick.by_pattern;
-    op.run = op.elements == 1 ? quick.at_once : quick.by_pattern;
     op.site = build_.code.site_count++;
     if (op.in_shared_space) {
       const Op* writer = writer_of(op.in[0]);
@@ -130,6 +112,14 @@ class Quickener {
     for (int steps = 0; steps < most_steps && op.index_form == IndexForm::Wide; ++steps) {
       if (!take_in_step(op, base)) break;
     }
+    const bool may_split = op.index_form != IndexForm::Wide && op.scale % op.bytes == 0;
+    const std::optional<IndexParts> parts = may_split ? splitter_.parts_of(op.in[0]) : std::nullopt;
+    op.has_block_part = parts && parts->of_block;
+    if (op.has_block_part) {
+      op.in[0] = parts->of_thread.value_or(build_.constant(0).id);
+      op.in.at(op.in_count++) = *parts->of_block;
+    }
+    op.run = op.elements > 1 ? quick.by_pattern : quick.at_once[op.has_block_part ? 1 : 0];
     op.in[1] = pattern_for(op, before);
     op.in.at(op.in_count++) = base;
   }
@@ -137,34 +127,38 @@ class Quickener {
   /// Accesses with one index share its pattern.
   Slot pattern_for(const Op& access, std::vector<Op>& before) {
     const Slot index = access.in[0];
-    const bool is_lasting = constancy_[index].is_lasting;
-    Found& found = found_[{index, access.scale, access.bytes, access.in_shared_space}];
+    const bool is_lasting = access.has_block_part || constancy_[index].is_lasting;
+    Found& found = found_[{index, access.scale, access.bytes}];
     if (is_lasting ? found.time > 0
                    : found.time >= first_time_ && found.time > writes_[index].time) {
       return found.pattern;
     }
-    found = {fresh(false, is_lasting), time_};
     const Operation& finder =
         pattern_operation(access.index_form == IndexForm::Wide, access.scale != 1);
-    (is_lasting ? prologue() : before)
-        .push_back({.run = finder.run,
-                    .out = {found.pattern},
-                    .in = {index},
-                    .out_count = 1,
-                    .in_count = 1,
-                    .bytes = access.bytes,
-                    .in_shared_space = access.in_shared_space,
-                    .scale = access.scale,
-                    .operation = &finder,
-                    .instruction = access.instruction});
+    Op op{.run = finder.run,
+          .in = {index},
+          .out_count = 1,
+          .in_count = 1,
+          .bytes = access.bytes,
+          .scale = access.scale,
+          .operation = &finder,
+          .instruction = access.instruction};
+    if (is_lasting) {
+      found = {add_to_prologue(build_, build_.code.prologue, op), time_};
+    } else {
+      found = {op.out[0] = build_.fresh(false).id, time_};
+      build_.registers.back().routine = 0;
+      before.push_back(op);
+    }
     return found.pattern;
   }
 
   Builder& build_;
   Slot zero_;
   std::span<const Constancy> constancy_;
+  IndexSplitter splitter_;
   std::vector<Write> writes_;  ///< by register: the latest so far
-  std::map<std::tuple<Slot, std::uint32_t, int, bool>, Found> found_;
+  std::map<std::tuple<Slot, std::uint32_t, int>, Found> found_;
   AddressOperations known_;
   std::int64_t time_ = 0;        ///< counts the ops
   std::int64_t first_time_ = 0;  ///< of the segment in hand

@@ -7,6 +7,9 @@
 namespace wg::emu {
 namespace {
 
+/// Indices are taken apart by recursion, which must not go too deep.
+constexpr int deepest_steady = 64;
+
 using Registers = std::vector<VirtualRegister>;
 
 template <class Read>
@@ -24,8 +27,9 @@ std::vector<Constancy> constancy_of_fixed(const Registers& registers) {
     if (!registers[id].fixed) continue;
     using enum Fixed::Kind;
     const Fixed::Kind kind = registers[id].fixed->kind;
-    all[id] = {kind != BlockIndex, kind == Constant || kind == Parameter || kind == Variable ||
-                                       kind == BlockSize || kind == GridSize};
+    all[id] = {true, kind != BlockIndex,
+               kind == Constant || kind == Parameter || kind == Variable || kind == BlockSize ||
+                   kind == GridSize || kind == BlockIndex};
   }
   return all;
 }
@@ -49,15 +53,23 @@ void hoist(Code& code, Registers& registers, std::vector<Constancy>& constancy) 
       const Slot out = op.out[0];
       Constancy made{op.operation != nullptr && !is_rounded && registers[out].routine == 0 &&
                          !registers[out].is_word && writes[out] == 1,
-                     true};
+                     true, true};
       for (const Slot id : inputs_of(op)) {
+        made.is_steady &= constancy[id].is_steady;
         made.is_lasting &= constancy[id].is_lasting;
-        made.is_shared &= constancy[id].is_shared;
+        made.is_uniform &= constancy[id].is_uniform;
+        made.depth = std::max(made.depth, constancy[id].depth + 1);
       }
-      (made.is_lasting ? code.segments[code.prologue].ops : kept).push_back(op);
-      if (!made.is_lasting) continue;
-      constancy[out] = made;
-      registers[out].is_hoisted = true;
+      if (made.is_steady && made.is_lasting) {
+        code.segments[code.prologue].ops.push_back(op);
+        registers[out].is_hoisted = true;
+        made.depth = 0;
+      } else {
+        kept.push_back(op);
+        if (!made.is_steady || made.depth > deepest_steady) continue;
+        made.writer = std::make_unique<const Op>(op);
+      }
+      constancy[out] = std::move(made);
     }
     segment.ops = std::move(kept);
   }
@@ -148,7 +160,8 @@ void simplify(Builder& build, bool as_written) {
   build.constant(0, true);
   for_each_read(code, [&](Slot& id) { id = build.registers[id].same_as.value_or(id); });
   code.prologue = static_cast<int>(code.segments.size());
-  code.segments.emplace_back();
+  code.block_prologue = code.prologue + 1;
+  code.segments.resize(code.segments.size() + 2);
   std::vector<Constancy> constancy = constancy_of_fixed(build.registers);
   if (!as_written) hoist(code, build.registers, constancy);
   quicken_accesses(build, constancy);

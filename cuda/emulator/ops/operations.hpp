@@ -75,7 +75,7 @@ const Operation& pattern_operation(bool is_wide, bool is_scaled);
 /// For an access that has a pattern. Each passes on to the next what it cannot do, and the last to
 /// `Op::general`. A narrow element is extended with zeros.
 struct QuickHandlers {
-  Handler at_once;  ///< of one element
+  std::array<Handler, 2> at_once;  ///< for one element; without and with `Op::has_block_part`
   Handler by_pattern;
 };
 QuickHandlers quick_handlers(AccessKind kind, int element_bytes);

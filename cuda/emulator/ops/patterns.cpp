@@ -53,15 +53,15 @@ void find_pattern(Warp& warp, const Op& op) {
   const T third = values[2 * group_size] - first;
   const T fourth = values[3 * group_size] - first;
   const T any_bits = step | second | third | fourth;
-  // Below these limits no index wraps round, and signed and unsigned ones agree. An address in the
-  // shared space wraps round as a 32-bit index does.
-  const bool is_regular =
-      any_bits >> 27 == 0 && (sizeof(T) == 8 || first >> 29 == 0 || op.in_shared_space) &&
-      ((any_bits | first) * scale & (op.bytes - 1U)) == 0 && has_even_steps(values, step);
+  // This keeps the products below from overflowing.
+  const bool is_regular = any_bits >> 27 == 0 &&
+                          ((any_bits | first) * scale & (op.bytes - 1U)) == 0 &&
+                          has_even_steps(values, step);
   const U64 span = std::max(std::max(second, third), fourth) + U64{group_size - 1} * step;
   // The output may be the register of the input.
   Pattern& pattern = *warp.lanes<Pattern>(op.out[0]);
   pattern.first = first * scale;
+  if (sizeof(T) == 4) pattern.first_index = first;
   pattern.span = is_regular ? span * scale : Pattern::irregular;
   pattern.step = step * scale;
   pattern.starts[0] = 0;

@@ -28,9 +28,10 @@ struct Pattern {
   /// More than any region has, for lanes that follow no pattern.
   static constexpr U64 irregular = U64{1} << 62;
 
-  U64 first;  ///< the first lane's index, times the scale
-  U64 span;   ///< up to the highest lane
-  U64 step;   ///< from one lane of a group to the next
+  U64 first;        ///< the first lane's index, times the scale
+  U32 first_index;  ///< where that is narrow
+  U64 span;         ///< up to the highest lane
+  U64 step;         ///< from one lane of a group to the next
   std::array<U64, group_count> starts;
 };
 

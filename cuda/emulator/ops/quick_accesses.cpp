@@ -9,16 +9,24 @@ namespace {
 /// How far ahead of an access the processor is asked to fetch, for later warps or blocks.
 constexpr int fetch_ahead_bytes = 1024;
 
+U32 block_part_of(const Warp& warp, const Op& op) {
+  return *reinterpret_cast<const U32*>(warp.block->first_frame + op.in[op.in_count - 2]);
+}
+
 /// An access that is placed in its site's region.
 struct Placed {
   const Pattern& pattern;
   AccessSite& site;
+  U64 first;   ///< the first lane's index, times the scale
   U64 offset;  ///< of the first lane
 
-  Placed(const Warp& warp, const Op& op)
+  Placed(const Warp& warp, const Op& op, bool has_block_part)
       : pattern(*warp.lanes<Pattern>(op.in[1])),
         site(warp.block->sites[op.site]),
-        offset((pattern.first + site.shift) & site.mask) {}
+        first(has_block_part ? U64{pattern.first_index + block_part_of(warp, op)} * op.scale
+                             : pattern.first),
+        offset((first + site.shift) & site.mask) {}
+  Placed(const Warp& warp, const Op& op) : Placed(warp, op, op.has_block_part) {}
 
   bool is_good() const { return offset < site.end && offset + pattern.span < site.end; }
   bool is_watched(const Warp& warp) const { return (warp.block->watched & site.events) != 0; }
@@ -57,7 +65,12 @@ U64 base_of_access(const Warp& warp, const Op& op) {
 bool move_site(const Warp& warp, const Op& op, AccessKind kind) {
   const Placed before(warp, op);
   if (before.pattern.span == Pattern::irregular || before.offset < before.site.end) return false;
-  const U64 pointer = base_of_access(warp, op) + before.pattern.first + op.displacement;
+  // Below this, no narrow index wraps round, and signed and unsigned ones agree. An address in the
+  // shared space wraps round as such an index does.
+  const bool is_limited = op.index_form != IndexForm::Wide && !op.in_shared_space;
+  const U64 limit = (U64{1} << 31) * op.scale;
+  if (is_limited && before.first >= limit) return false;
+  const U64 pointer = base_of_access(warp, op) + before.first + op.displacement;
   const Address address =
       op.in_shared_space ? Address::of_shared(static_cast<U32>(pointer), warp.block->shared_shift)
                          : Address::of(pointer);
@@ -70,12 +83,16 @@ bool move_site(const Warp& warp, const Op& op, AccessKind kind) {
   const Allocation* allocation = window->region->allocation;
   if (allocation != nullptr && allocation->kind == MemoryKind::KernelHeap) return false;
   before.site = {
-      .shift = address.offset - window->origin - before.pattern.first,
+      .shift = address.offset - window->origin - before.first,
       .mask = op.in_shared_space ? ~U32{0} : ~U64{0},
       .end = static_cast<U64>(std::max<S64>(window->region->bytes - op.bytes + 1, 0)),
       .events = window->event | (kind == AccessKind::Store ? Observer::ComingStores : 0U),
       .is_private = window->event != Observer::Accesses,
       .window = *window};
+  if (is_limited) {
+    before.site.end =
+        std::clamp<S64>(static_cast<S64>(before.site.shift + limit), 0, before.site.end);
+  }
   return Placed(warp, op).is_good();
 }
 
@@ -84,10 +101,12 @@ void spell_out(const Warp& warp, const Op& op, Pointer* pointers) {
   const Index* indices = warp.lanes<Index>(op.in[0]);
   const U64 base = base_of_access(warp, op);
   const auto scale = static_cast<Index>(op.scale);
+  const auto more = static_cast<Index>(op.has_block_part ? block_part_of(warp, op) : 0);
   using Product = std::conditional_t<std::is_signed_v<Index>, S64, U64>;
   WG_INDEPENDENT_LANES
   for (int lane = 0; lane < warp_size; ++lane) {
-    pointers[lane] = static_cast<Pointer>(base + Product{indices[lane]} * scale);
+    pointers[lane] =
+        static_cast<Pointer>(base + Product{static_cast<Index>(indices[lane] + more)} * scale);
   }
 }
 
@@ -188,9 +207,9 @@ void load_by_pattern(Warp& warp, const Op& op) {
 }
 
 /// The commonest cases alone, so that it needs no stack and few registers.
-template <class T>
+template <class T, bool HasBlockPart>
 void load_at_once(Warp& warp, const Op& op) {
-  const Placed placed(warp, op);
+  const Placed placed(warp, op, HasBlockPart);
   if (!placed.is_good() || placed.is_watched(warp) || placed.site.is_private) {
     return op.by_pattern(warp, op);
   }
@@ -270,9 +289,9 @@ void store_by_pattern(Warp& warp, const Op& op) {
                 has_lanes_apart(placed.pattern) ? 0 : overwritten_lanes<T>(warp, op, target));
 }
 
-template <class T>
+template <class T, bool HasBlockPart>
 void store_at_once(Warp& warp, const Op& op) {
-  const Placed placed(warp, op);
+  const Placed placed(warp, op, HasBlockPart);
   if (!placed.is_good() || placed.is_watched(warp) || placed.site.is_private ||
       placed.pattern.step != sizeof(T) || warp.active != all_lanes) {
     return op.by_pattern(warp, op);
@@ -290,8 +309,11 @@ void store_at_once(Warp& warp, const Op& op) {
 
 template <class T>
 QuickHandlers quick_handlers_of(AccessKind kind) {
-  if (kind == AccessKind::Load) return {fastest<load_at_once<T>>(), fastest<load_by_pattern<T>>()};
-  return {fastest<store_at_once<T>>(), fastest<store_by_pattern<T>>()};
+  if (kind == AccessKind::Load)
+    return {{fastest<load_at_once<T, false>>(), fastest<load_at_once<T, true>>()},
+            fastest<load_by_pattern<T>>()};
+  return {{fastest<store_at_once<T, false>>(), fastest<store_at_once<T, true>>()},
+          fastest<store_by_pattern<T>>()};
 }
 
 }  // namespace

@@ -92,6 +92,7 @@ Block::Block(const LaunchState& launch)
   state_.regions = launch.regions.get();
   state_.is_from_program = launch.plan->is_from_program;
   state_.shared_shift = code_.shared_shift;
+  state_.first_frame = frames_.data();
   state_.sites.resize(code_.site_count);
   state_.spare_addresses = code_.spare_addresses;
   place(Area::Shared, code_.shared, shared_.data(), 0);
@@ -157,6 +158,10 @@ Outcome Block::start(Index3 index, Observer& observer, const std::stop_token& st
       auto* lanes = warp.lanes<std::uint32_t>(slot);
       for (int lane = 0; lane < warp_size; ++lane) lanes[lane] = value;
     }
+  }
+  if (code_.block_prologue >= 0) {
+    warps_[0].active = all_lanes;
+    for (const Op& op : code_.segments[code_.block_prologue].ops) op.run(warps_[0], op);
   }
   state_.index = index;
   state_.observer = &observer;

@@ -121,7 +121,8 @@ template <bool IsHeard>
   turn_end_ = block_.budget.spent() + turn_steps;
   do {
     if (!warp.ready.empty()) {
-      run_path<IsHeard>(warp);
+      warp.ready.back().lanes == warp.alive ? run_path<IsHeard, true>(warp)
+                                            : run_path<IsHeard, false>(warp);
     } else if (warp.spinning.empty() && !warp.syncing.empty()) {
       complete_sync(warp, 0, true);  // the lanes that it names will never come
     } else {
@@ -137,7 +138,7 @@ template <bool IsHeard>
   warp.spinning.clear();
 }
 
-template <bool IsHeard>
+template <bool IsHeard, bool IsWhole>
 [[gnu::always_inline]] inline void Scheduler::run_path(Warp& warp) {
   int at = warp.ready.back().segment;
   const int call = warp.ready.back().call;
@@ -147,7 +148,7 @@ template <bool IsHeard>
   BlockState& block = block_;
   for (;;) {
     const Segment& segment = segments[at];
-    run_ops<IsHeard>(warp, segment);
+    run_ops<IsHeard>(warp, segment, IsWhole ? segment.ops : segment.masked_ops);
     if (block.must_end) {
       has_ended_ = true;
       return;
@@ -173,7 +174,7 @@ template <bool IsHeard>
     // The lanes stay together. They run on unless others come before them or join them.
     const Edge& edge = goes_on ? segment.next : segment.targets[0];
     const bool is_first =
-        warp.ready.empty() || order_of(warp, call, edge) < warp.ready.back().order;
+        IsWhole || warp.ready.empty() || order_of(warp, call, edge) < warp.ready.back().order;
     const bool is_watched = edge.goes_back && (warp.polled != 0 || is_budget_low_);
     if (!is_first || is_watched || block.budget.spent() >= turn_end_) {
       return follow(warp, {at, call, lanes}, edge);
@@ -183,10 +184,10 @@ template <bool IsHeard>
 }
 
 template <bool IsHeard>
-[[gnu::always_inline]] inline void Scheduler::run_ops(Warp& warp, const Segment& segment) {
+[[gnu::always_inline]] inline void Scheduler::run_ops(Warp& warp, const Segment& segment,
+                                                      const std::vector<Op>& ops) {
   instructions_ += std::ssize(segment.instructions);
   block_.budget.spend(segment.steps);
-  const std::vector<Op>& ops = warp.active == warp.alive ? segment.ops : segment.masked_ops;
   if (IsHeard && (block_.wanted & Observer::Lines) != 0) return run_ops_by_line(warp, segment, ops);
   if (IsHeard && (block_.wanted & Observer::Stretches) != 0 && !segment.instructions.empty()) {
     block_.observer->on_stretch({segment.instructions, warp.index, warp.active});

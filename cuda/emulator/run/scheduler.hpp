@@ -36,10 +36,11 @@ class Scheduler {
   template <bool IsHeard>
   void run_turn(Warp& warp);
   /// Runs the last of `Warp::ready` for as long as its lanes stay together and come first.
-  template <bool IsHeard>
+  /// `IsWhole` says that no other lanes of the warp are left.
+  template <bool IsHeard, bool IsWhole>
   void run_path(Warp& warp);
   template <bool IsHeard>
-  void run_ops(Warp& warp, const Segment& segment);
+  void run_ops(Warp& warp, const Segment& segment, const std::vector<Op>& ops);
   /// Notes what the budget asks for. False if it is used up, which ends the block.
   bool heed_budget(const Warp& warp);
   void run_ops_by_line(Warp& warp, const Segment& segment, std::span<const Op> ops);

@@ -44,6 +44,7 @@ struct AccessSite {
 
 struct BlockState {
   std::vector<AccessSite> sites;
+  const std::byte* first_frame = nullptr;
   Slot spare_addresses = 0;
   Windows windows;
   RegionTable* regions = nullptr;
