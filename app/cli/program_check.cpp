@@ -13,6 +13,11 @@
 namespace wg {
 namespace {
 
+std::optional<Coverage> partial_coverage(const ProgramRun& run) {
+  if (run.coverage.unoptimized_blocks == run.coverage.blocks) return {};
+  return run.coverage;
+}
+
 nlohmann::ordered_json program_json(const ProgramRun& run, const Card& card) {
   using Json = nlohmann::ordered_json;
   Json calls = Json::array();
@@ -32,7 +37,8 @@ nlohmann::ordered_json program_json(const ProgramRun& run, const Card& card) {
                        {"bound", name_of(kernel.bound).key},
                        {"reason", kernel.reason}});
   }
-  Json json = grade_json({run.faults, run.advice});
+  Json json =
+      grade_json({.faults = run.faults, .advice = run.advice, .coverage = partial_coverage(run)});
   json["checked_as"] = "program";
   json["exit_code"] = run.exit_code ? Json(*run.exit_code) : Json();
   json["output"] = run.output;
@@ -82,6 +88,7 @@ bool run_program_check(const Arguments& arguments) {
     show_last_lines(run.output, "standard output");
     show_last_lines(run.errors, "standard error");
   }
+  if (const auto coverage = partial_coverage(run)) std::cerr << to_text(*coverage) << '\n';
   std::cerr << counts_text(run.faults.size(), run.advice.size());
   if (run.names)
     std::cerr << " in " << grouped(run.launch_count)

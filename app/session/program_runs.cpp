@@ -78,11 +78,13 @@ RunRequest request_for(const ProgramOrder& order, bool confined) {
 
 ProgramRun run_followed(RunRequest request, RunHandle& handle) {
   handle.progress.change([](ProgramProgress& progress) { progress.is_building = false; });
+  WorkProgress launch;
   request.on_progress = [&](const std::string& kernel, double share) {
+    launch.note(share);
     handle.progress.change([&](ProgramProgress& progress) {
       if (share == 0 && progress.kernel.empty()) ++progress.launches;
       progress.kernel = share < 1 ? kernel : "";
-      progress.share = share;
+      progress.forecast = launch.forecast();
     });
   };
   return run_program(request, handle.stop.get_token());

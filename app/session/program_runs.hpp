@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/job.hpp"
+#include "engine/progress.hpp"
 #include "engine/task.hpp"
 #include "measure/estimates.hpp"
 #include "platform/files.hpp"
@@ -12,9 +13,9 @@ namespace wg {
 
 struct ProgramProgress {
   bool is_building = true;
-  std::string kernel;         ///< of the launch in hand; empty while host code runs
-  std::int64_t launches = 0;  ///< that have started
-  double share = 0;
+  std::string kernel;                ///< of the launch in hand; empty while host code runs
+  std::int64_t launches = 0;         ///< that have started
+  std::optional<Forecast> forecast;  ///< of that launch
 };
 
 /// How the window follows a run, and ends it early with what it has so far.

@@ -1,8 +1,5 @@
 #include "trace/checking.hpp"
 
-#include <fmt/core.h>
-
-#include "core/text.hpp"
 #include "engine/host.hpp"
 #include "trace/guess_notes.hpp"
 
@@ -134,13 +131,6 @@ void check_job(const JobPtr& job, const Expectation& expected,
       report.advice.insert(report.advice.begin(), *idle);
   }
   tell(true);
-}
-
-std::string to_text(const Coverage& coverage) {
-  return fmt::format(
-      "The optimized build was checked on all {} blocks, and the unoptimized one on {} of them, "
-      "edges included.",
-      grouped(coverage.blocks), grouped(coverage.unoptimized_blocks));
 }
 
 std::vector<Finding> findings_of(const KernelError& error) {

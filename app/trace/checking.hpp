@@ -44,9 +44,6 @@ struct Checked {
 void check_job(const JobPtr& job, const Expectation& expected,
                const std::function<void(Checked)>& publish, const RunControl& control = {});
 
-/// A sentence that says how much of a check was made on only some blocks.
-std::string to_text(const Coverage& coverage);
-
 /// A `compile` fault for each error, or a `timeout` where the compiler took too long.
 std::vector<Finding> findings_of(const KernelError& error);
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "core/coverage.hpp"
 #include "core/finding.hpp"
 #include "emulator/emulator.hpp"
 #include "observers/check/bounds.hpp"
@@ -29,7 +30,8 @@ struct CheckReport {
   bool cut_short = false;
   Place store;  ///< where the last launch that stores to the result first does so
   int store_pass = 0;
-  std::int64_t longest_block = 0;  ///< the most instructions that one ran, in the optimised build
+  std::int64_t longest_block = 0;   ///< the most instructions that one ran, in the optimised build
+  std::int64_t sampled_blocks = 0;  ///< that `check_unoptimized` ran to their end
 };
 
 struct CheckOptions {
@@ -52,12 +54,6 @@ CheckReport check_plan(const Plan& plan, DeviceMemory& memory, const CheckOption
 
 /// Checks one launch on its live memory, and gives advice.
 CheckReport check_launch(const PreparedLaunch& launch, const CheckOptions& options = {});
-
-/// Of all of a plan's launches together.
-struct Coverage {
-  std::int64_t unoptimized_blocks = 0;
-  std::int64_t blocks = 0;
-};
 
 /// Checks the build as written on the edges of each large launch and a spread of its other blocks,
 /// and on all blocks of a small one.

@@ -6,6 +6,7 @@
 #include <functional>
 #include <stop_token>
 
+#include "core/coverage.hpp"
 #include "core/finding.hpp"
 #include "core/plan.hpp"
 #include "model/estimate.hpp"
@@ -94,6 +95,7 @@ struct ProgramRun {
   std::int64_t call_count = 0;
   std::vector<KernelSummary> kernels;  ///< in the order of their first launches
   std::int64_t launch_count = 0;
+  Coverage coverage;
   std::int64_t copied_bytes = 0;  ///< this and the next: between the host and the device
   double copy_ms = 0;
   bool read_event_times = false;

@@ -16,7 +16,10 @@ class WorkLimit final : public Observer {
 
   bool allows_another_block() const { return instructions_ < most_unoptimized_instructions / 4; }
 
+  std::int64_t whole_blocks() const { return whole_blocks_; }
+
   unsigned wants() const override { return Stretches; }
+  void on_block_end() override { whole_blocks_ += enough_.stop_requested() ? 0 : 1; }
   void on_stretch(const Stretch& stretch) override {
     instructions_ += std::ssize(stretch.instructions);
     if (instructions_ > most_unoptimized_instructions) enough_.request_stop();
@@ -25,6 +28,7 @@ class WorkLimit final : public Observer {
  private:
   std::stop_source enough_;
   std::int64_t instructions_ = 0;
+  std::int64_t whole_blocks_ = 0;
 };
 
 /// A block that reads what others publish needs them to have run.
@@ -53,7 +57,7 @@ CheckReport check_sample(const PreparedLaunch& launch, const std::stop_token& st
       if (!limit.allows_another_block()) break;
     }
   }
-  CheckReport report{.completed = !stop.stop_requested()};
+  CheckReport report{.completed = !stop.stop_requested(), .sampled_blocks = limit.whole_blocks()};
   for (const check::Fault& fault : checker.root_faults()) {
     (fault.is_advice ? report.advice : report.faults).push_back(check::describe(fault, launch));
   }

@@ -112,18 +112,21 @@ class ProgramLaunch {
       recorders = std::vector<FootprintRecorder>(threads);
       std::vector<std::vector<Observer*>> lists(threads);
       if (caller != nullptr) lists[0] = caller->before_launch(prepared);
-      for (int i = 0; i < threads; ++i) lists[i].insert(lists[i].end(), {&watchers[i], &recorders[i]});
+      for (int i = 0; i < threads; ++i)
+        lists[i].insert(lists[i].end(), {&watchers[i], &recorders[i]});
       return lists;
     };
     static const int cores = usable_cores();
-    CheckReport checked =
-        check_launch(prepared, {halt_.get_token(), options().progress, cores, listeners, caller != nullptr});
+    CheckReport checked = check_launch(
+        prepared, {halt_.get_token(), options().progress, cores, listeners, caller != nullptr});
     if (caller != nullptr) caller->after_launch();
     for (std::size_t i = 1; i < watchers.size(); ++i) {
       watchers[0].merge(watchers[i]);
       recorders[0].merge(recorders[i]);
     }
     if (unoptimized && watchers[0].error() == 0) merge_reports(checked, *unoptimized);
+    device_.run.coverage.blocks += prepared.launch().grid.count();
+    device_.run.coverage.unoptimized_blocks += unoptimized ? unoptimized->sampled_blocks : 0;
     report(std::move(checked));
     footprint = recorders[0].footprint();
     return std::move(watchers[0]);

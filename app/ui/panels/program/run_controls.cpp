@@ -14,8 +14,8 @@ std::string progress_sentence(const ProgramResults& program) {
     return (program.running ? "Building…" : "Preparing the launch…") + seconds;
   const char* verb = program.running ? "Running" : "Running again for its data:";
   if (progress.kernel.empty()) return fmt::format("{} host code…{}", verb, seconds);
-  return fmt::format("{} launch {}, `{}`, {}{}", verb, grouped(progress.launches), progress.kernel,
-                     percent(progress.share, 0), seconds);
+  return fmt::format("{} launch {}, `{}`{}", verb, grouped(progress.launches), progress.kernel,
+                     progress.forecast ? ": " + progress.forecast->text() : "…" + seconds);
 }
 
 /// With its colour.
