@@ -56,6 +56,11 @@ struct Op {
   Handler by_pattern = nullptr;  ///< as in `QuickHandlers`
   Handler general = nullptr;     ///< for any addresses at all
 
+  // For a `range_comparison`, whose `general` is the plain one.
+  bool is_index_second = false;
+  bool holds_below = false;  ///< this and the next: for an index on that side of the bound
+  bool holds_above = false;
+
   Combine combine = nullptr;
   Combine combine_in_global = nullptr;
   const Operation* operation = nullptr;  ///< where the op does nothing but work out its output

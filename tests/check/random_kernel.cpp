@@ -49,7 +49,7 @@ class KernelWriter {
         ".entry k(.param .u64 data, .param .u64 sums) {{ .shared .align 16 .b8 tile[{}];"
         ".local .align 16 .b8 own[{}]; .reg .b64 %data, %sums, %wide, %rd<5>, %a<9>;"
         ".reg .b32 %t, %b, %g, %sum, %value, %r<6>, %i<9>, %s<9>, %j<9>, %k<9>, %m<9>, %n<9>, "
-        "%u<9>, %v<9>, %w<9>; .reg .pred %p;"
+        "%u<9>, %v<9>, %w<9>; .reg .pred %p, %q<9>;"
         "ld.param.u64 %data, [data]; ld.param.u64 %sums, [sums];\n{}}}",
         tile_bytes, own_bytes, text_);
     program.kernels.push_back(
@@ -141,8 +141,17 @@ class KernelWriter {
     const unsigned mask = pick({-1, -1, -1, 0xffff, 0xff00, 1, static_cast<int>(random_())});
     add("and.b32 %r2, %t, 31; shr.u32 %r2, {}, %r2; and.b32 %r2, %r2, 1; setp.ne.u32 %p, %r2, 0;",
         mask);
+    // Or it takes part by a comparison of its index.
+    constexpr std::array tests{"lt.s32", "lt.u32", "ge.s32", "gt.u32",
+                               "le.s32", "ne.s32", "eq.u32"};
     const bool branches = below(2);
-    if (branches) add("@!%p bra past{};", step);
+    const bool compares = !kind_.is_tame && below(3) == 0;
+    if (compares) {
+      add("setp.{} {}, %i{}, {};", tests.at(below(tests.size())),
+          branches ? fmt::format("%q{}", step) : "%p", step,
+          pick({0, 1, 31, 32, 70, 300, -1, 0x7fff'ffff}));
+    }
+    if (branches) add("@!{} bra past{};", compares ? fmt::format("%q{}", step) : "%p", step);
     for (int nth = 0, count = 1 + below(3); nth < count; ++nth) {
       const int offset =
           kind_.is_tame ? 0 : pick({0, 0, type.bytes, 8 * type.bytes, -type.bytes, 1});

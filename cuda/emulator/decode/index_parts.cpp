@@ -50,6 +50,12 @@ std::optional<IndexParts> IndexSplitter::product(Slot one, Slot other, const Ope
 std::optional<IndexParts> IndexSplitter::parts_of_result(const Op& op) {
   const auto named = [](const char* name) { return find_operation(name, type_u32); };
   if (op.operation == named("mov")) return parts_of(op.in[0]);
+  if (op.operation == find_operation("narrow", type_u64)) {
+    const Op* wide = constancy_[op.in[0]].writer.get();
+    const bool undoes = wide != nullptr && (wide->operation == named("widen") ||
+                                            wide->operation == find_operation("widen", type_s32));
+    return undoes ? parts_of(wide->in[0]) : std::nullopt;
+  }
   if (op.operation == named("shl")) return product(op.in[0], op.in[1], *op.operation);
   std::optional<IndexParts> one;
   std::optional<IndexParts> other = IndexParts{};

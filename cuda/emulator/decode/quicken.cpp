@@ -32,7 +32,7 @@ class Quickener {
       for (Op& op : segment.ops) {
         ++time_;
         if (op.may_be_quick && !op.is_guarded) quicken(op, ops);
-        ops.push_back(op);
+        ops.push_back(by_range(op).value_or(op));
         for (const Slot id : outputs_of(op)) writes_[id] = {&op, time_};
       }
       segment.ops = std::move(ops);
@@ -122,6 +122,35 @@ class Quickener {
     op.run = op.elements > 1 ? quick.by_pattern : quick.at_once[op.has_block_part ? 1 : 0];
     op.in[1] = pattern_for(op, before);
     op.in.at(op.in_count++) = base;
+  }
+
+  /// For a comparison of an index that has parts with a bound that all threads share.
+  std::optional<Op> by_range(const Op& op) {
+    const auto is = [&](const char* name) {
+      return op.operation == find_operation(name, type_s32) ||
+             op.operation == find_operation(name, type_u32);
+    };
+    if (op.operation == nullptr || op.operation->test == nullptr) return {};
+    const bool is_order = is("lt") || is("le");
+    const bool is_second = constancy_[op.in[0]].is_shared();
+    const Slot bound = op.in[is_second ? 0 : 1];
+    if (!(is_order || is("eq") || is("ne")) || !constancy_[bound].is_shared()) return {};
+    const std::optional<IndexParts> parts = splitter_.parts_of(op.in[is_second ? 1 : 0]);
+    if (!parts || !parts->of_block) return {};
+    const Slot of_thread = parts->of_thread.value_or(build_.constant(0).id);
+    const Slot range = add_to_prologue(build_, build_.code.prologue,
+                                       binary_op(range_operation(), of_thread, of_thread));
+    return Op{.run = range_comparison().run,
+              .out = op.out,
+              .in = {of_thread, range, *parts->of_block, bound},
+              .out_count = 1,
+              .in_count = 4,
+              .general = op.run,
+              .is_index_second = is_second,
+              .holds_below = is_order ? !is_second : is("ne"),
+              .holds_above = is_order ? is_second : is("ne"),
+              .operation = &range_comparison(),
+              .instruction = op.instruction};
   }
 
   /// Accesses with one index share its pattern.

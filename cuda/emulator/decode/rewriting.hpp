@@ -48,7 +48,8 @@ inline std::uint32_t small_constant(const VirtualRegister& one, std::uint32_t mo
 }
 
 /// Gives each plain load and store its quick handlers, the index that its address was made from,
-/// and an op before it that finds the pattern of that index.
+/// and an op before it that finds the pattern of that index. Comparisons of indices get a shortcut
+/// too.
 void quicken_accesses(Builder& build, std::span<const Constancy> constancy);
 
 }  // namespace wg::emu

@@ -70,6 +70,11 @@ Handler merge_handler(bool is_wide);
 /// Of elements of `type`. A narrow one is extended to 32 bits.
 Handler load_handler(Type type);
 Handler store_handler(Type type);
+/// Its input is a narrow register, and its output the least and the greatest of the lanes.
+const Operation& range_operation();
+/// Its inputs are a thread's part of an index, the range of that, the block's part, and a bound
+/// that is the same in all threads.
+const Operation& range_comparison();
 /// Its input is an access's index, and its output their `Pattern`.
 const Operation& pattern_operation(bool is_wide, bool is_scaled);
 /// For an access that has a pattern. Each passes on to the next what it cannot do, and the last to
