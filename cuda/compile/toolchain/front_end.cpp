@@ -231,6 +231,9 @@ class FrontEnd {
     // With -rdc, each source has flags of its own.
     if (!workshop_.settings().prelude_folder.empty() && language_ == Language::Cuda &&
         !options_.is_relocatable) {
+      // That header takes as long as all the rest of a small program.
+      if (sources_.starts_with_iostream && options_.forced_includes.empty())
+        append(arguments, {"-include", "iostream"});
       if (const fs::path prelude = precompiled_prelude(arguments, workshop_); !prelude.empty()) {
         append(arguments, {"-Xclang", "-include-pch", "-Xclang", prelude});
         readable.push_back(prelude.parent_path());

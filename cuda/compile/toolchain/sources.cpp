@@ -85,6 +85,18 @@ Words directive_words(std::string_view line) {
   return start != npos && line[start] == '#' ? split(line.substr(start + 1), " \t\r<\"") : Words{};
 }
 
+bool starts_with_iostream(std::string_view code) {
+  for (const std::string_view line : lines_of(code)) {
+    const Words words = directive_words(line);
+    if (words == Words{"include", "iostream>"}) return true;
+    const bool is_standard =
+        words.size() == 2 && words[0] == "include" && words[1].ends_with('>') &&
+        (!contains(words[1], ".") || words[1].starts_with("std") || words[1].starts_with("cuda"));
+    if (!is_standard && line.find_first_not_of(blanks) != npos) break;
+  }
+  return false;
+}
+
 bool is_near(const fs::path& file, const Reach& reach) {
   const auto is_near_folder = [&](const fs::path& folder) {
     return is_nearby_header(file, folder);
@@ -116,6 +128,7 @@ class Scanner {
     const std::string text = in_clangs_dialect(saved);
     found_.files[real] = {saved, text};
     const std::string code = code_only(text);
+    if (found_.files.size() == 1) found_.starts_with_iostream = starts_with_iostream(code);
     found_.has_device_code |= find_word(code, "__global__") != npos && contains(code, "<<");
     const std::vector<std::string_view> lines = lines_of(text);
     const std::vector<std::string_view> code_lines = lines_of(code);

@@ -25,6 +25,7 @@ struct Sources {
   bool uses_openmp = false;
   bool uses_cuda_cpp = false;  ///< Thrust, CUB or another library that needs C++17
   bool has_device_code = false;
+  bool starts_with_iostream = false;  ///< only other standard headers come before that one
 };
 
 /// Follows every `#include` that names its file plainly, whatever `#if` it is under.
