@@ -88,7 +88,8 @@ def main() -> None:
         sys.exit("A verdict is wrong.")
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     print(f"{students} submissions of 3 cases: {seconds:.1f} s on "
-          f"{len(os.sched_getaffinity(0))} cores, and {usage.ru_utime + usage.ru_stime:.1f} s of CPU")
+          f"{len(os.sched_getaffinity(0))} cores, "
+          f"and {usage.ru_utime + usage.ru_stime:.1f} s of CPU")
 
 
 if __name__ == "__main__":

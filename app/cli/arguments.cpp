@@ -223,6 +223,8 @@ class Parser {
     app_.add_option("-o,--output", arguments_.output, "The handout")
         ->type_name("OUT.html")
         ->required();
+    app_.add_flag("--no-answers", arguments_.without_answers,
+                  "Ask the questions, and leave room for their answers");
   }
 
   void add_timeout(const char* help) {

@@ -55,8 +55,9 @@ struct Arguments {
   std::string why_kernel_file;  ///< why `check` does not take its source for a program
   /// One launch of a program, which render, trace, bench and estimate take in place of a kernel.
   std::shared_ptr<const Plan> saved_launch;
-  bool is_bare = false;  ///< no file or flag has said what to show
-  std::string output;    ///< of -o or --screenshot
+  bool is_bare = false;          ///< no file or flag has said what to show
+  std::string output;            ///< of -o or --screenshot
+  bool without_answers = false;  ///< of a handout
   Only only = Only::Window;
   bool json = false;
   bool csv = false;

@@ -37,6 +37,19 @@ void warn(const std::string& text) {
   std::cerr << "warpglass: " << text << '\n';
 }
 
+std::string joined_words(const std::vector<std::string>& words) {
+  std::string bytes;
+  for (const std::string& word : words) bytes.append(word).push_back('\0');
+  return bytes;
+}
+
+std::vector<std::string> split_words(const std::string& bytes) {
+  std::vector<std::string> words;
+  for (std::size_t at = 0; at < bytes.size(); at += words.back().size() + 1)
+    words.emplace_back(&bytes[at]);
+  return words;
+}
+
 std::string counts_text(std::size_t faults, std::size_t advice) {
   const auto counted = [](std::size_t count, const char* one, const char* several) {
     return (count == 0 ? "no" : std::to_string(count)) + " " + (count == 1 ? one : several);

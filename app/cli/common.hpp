@@ -52,6 +52,10 @@ void require_free_block(const Job& job);
 /// stands in. A job that insists on the GPU fails instead.
 void with_fallback(Machine& machine, const Job& job, const std::function<void()>& run);
 
+/// A command line as a message for a child process, and back.
+std::string joined_words(const std::vector<std::string>& words);
+std::vector<std::string> split_words(const std::string& bytes);
+
 /// "1 fault, no advice".
 std::string counts_text(std::size_t faults, std::size_t advice);
 

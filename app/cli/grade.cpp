@@ -66,10 +66,9 @@ class GraderProcess {
   }
 
   void start() {
-    std::string words = check_.grader() ? check_.grader()->shared_folder() : "";
-    words.push_back('\0');
-    for (const std::string& word : arguments_.words) words.append(word).push_back('\0');
-    child_.emplace(grader_role).ask({words}, std::chrono::hours(24));
+    std::vector<std::string> words = arguments_.words;
+    words.insert(words.begin(), check_.grader() ? check_.grader()->shared_folder() : "");
+    child_.emplace(grader_role).ask({joined_words(words)}, std::chrono::hours(24));
   }
 
   const Arguments& arguments_;
@@ -223,10 +222,7 @@ bool run_grading(const Arguments& arguments) {
 int serve_grader() {
   const std::optional<Message> first = next_request();
   if (!first) return 0;
-  std::vector<std::string> words;
-  for (std::size_t at = 0; at < first->bytes.size(); at += words.back().size() + 1) {
-    words.emplace_back(&first->bytes[at]);
-  }
+  const std::vector<std::string> words = split_words(first->bytes);
   const Arguments arguments = parse_arguments({words.begin() + 1, words.end()});
   ProgramRules rules = program_rules_of(arguments);
   rules.shared_folder = words.front();

@@ -68,6 +68,8 @@ void take_window_expectation(Arguments& arguments) {
   const std::string& name = arguments.expect;
   if (name.empty()) return;
   if (!arguments.scene.setup.has_kernel()) throw UsageError("--expect needs a .cu file to check");
+  if (is_program_exercise(name))
+    throw UsageError("--expect: that exercise is a program, so open it with --exercise");
   const bool is_file = is_kernel_path(name) || names_a_data_file(name);
   arguments.scene.setup.kernel.overrides["expect"] =
       is_file ? std::filesystem::absolute(name).lexically_normal().string() : name;

@@ -48,8 +48,7 @@ bool suits_program_window(const std::string& flag) {
 /// a program.
 std::string why_kernel_file(const SceneFlags& flags, const Arguments& arguments) {
   if (flags.files.size() != 1) return "another file was given too";
-  const bool is_check = arguments.command == Command::Check;
-  if (!arguments.expect.empty() && !(is_check && names_a_data_file(arguments.expect)))
+  if (!arguments.expect.empty() && !names_a_data_file(arguments.expect))
     return "--expect was given";
   if (!arguments.exercise.empty()) return "--exercise was given";
   if (!flags.lines.empty()) return "--set was given";

@@ -13,10 +13,12 @@ namespace wg {
 namespace {
 
 /// Runs `warpglass handout` in a child process.
-void export_handout(const std::string& lesson, const std::string& path) {
+void export_handout(const std::string& lesson, const std::string& path, bool has_answers) {
+  std::vector<std::string> words{"handout", "--lesson=" + lesson, "--output=" + path};
+  if (!has_answers) words.emplace_back("--no-answers");
   try {
     const std::string failure =
-        Child(handout_role).ask({lesson + '\0' + path}, std::chrono::hours(24)).bytes;
+        Child(handout_role).ask({joined_words(words)}, std::chrono::hours(24)).bytes;
     if (!failure.empty()) throw std::runtime_error("No handout: " + failure);
   } catch (const ChildError& error) {
     throw std::runtime_error(std::string("No handout: the process that makes it ") + error.what());
@@ -61,16 +63,15 @@ void run_handout(const Arguments& arguments) {
         "a handout's pictures are drawn with OpenGL, which needs a display; "
         "with none, run xvfb-run warpglass handout ...");
   }
-  write_handout(window_options(arguments), arguments.output, ProgressBar().listener());
+  write_handout(window_options(arguments), arguments.output, !arguments.without_answers,
+                ProgressBar().listener());
 }
 
 int serve_handout() {
   const std::optional<Message> request = next_request();
   if (!request) return 0;
-  const std::size_t end = request->bytes.find('\0');
   try {
-    run_handout(parse_arguments({"handout", "--lesson=" + request->bytes.substr(0, end),
-                                 "--output=" + request->bytes.substr(end + 1)}));
+    run_handout(parse_arguments(split_words(request->bytes)));
     answer_request({});
   } catch (const std::exception& error) {
     answer_request({error.what()});

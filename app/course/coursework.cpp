@@ -6,11 +6,14 @@
 #include "compile/hash.hpp"
 #include "compile/source_file.hpp"
 #include "core/plan.hpp"
+#include "course/program_files.hpp"
+#include "course/submissions.hpp"
 #include "course/supplied_files.hpp"
 #include "files/recovery.hpp"
 #include "files/settings.hpp"
 #include "platform/atomic_file.hpp"
 #include "platform/folders.hpp"
+#include "scene/command_text.hpp"
 
 namespace wg {
 namespace {
@@ -113,6 +116,29 @@ void Coursework::start(const Exercise& exercise) const {
   if (exercise.is_built_in) return;
   write_file_atomically(folder / origin_file, fs::absolute(exercise.answer.path).string());
   copy_named_files(exercise, folder);
+}
+
+ProgramChoice Coursework::start_case(const Exercise& exercise, const Case& each) const {
+  const fs::path folder = folder_of(exercise);
+  ProgramChoice program{.is_on = true, .flags = exercise.flags, .input = each.input_text};
+  for (const std::string& word : each.arguments)
+    program.arguments += (program.arguments.empty() ? "" : " ") + shell_quoted(word);
+  if (!each.input_path.empty()) program.input = bytes_for_case(exercise, each, each.input_path);
+  for (const auto& [name, path] : data_files_of(exercise, each)) {
+    if (name == path && is_on_disk(folder / name)) continue;
+    if (folder / name == text_path(exercise)) continue;
+    fs::create_directories((folder / name).parent_path());
+    write_file_atomically(folder / name, bytes_for_case(exercise, each, path));
+  }
+  for (const SourceFile& file : handed_out_headers(exercise)) {
+    if (std::ranges::count(exercise.sources, file.name) == 0 || !is_program_source(file.name))
+      continue;
+    program.with.push_back(folder / file.name);
+    // The student's file would be compiled twice, so only the grader can run such a program.
+    if (includes_students_file(file, exercise)) return {};
+  }
+  if (!exercise.sources.empty()) program.flags.push_back("-I" + folder.string());
+  return program;
 }
 
 fs::path Coursework::keep_earlier_text(const Exercise& exercise, const std::string& text) const {

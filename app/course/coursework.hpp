@@ -31,6 +31,8 @@ class Coursework {
   /// Writes the skeleton there, unless there is a text already. The files that it needs are brought
   /// up to date.
   void start(const Exercise& exercise) const;
+  /// Lays out the data of this case in the student's folder, and returns how to run it there.
+  ProgramChoice start_case(const Exercise& exercise, const Case& each) const;
   /// Keeps a text that is about to be replaced in a file of its own, and returns that file.
   std::filesystem::path keep_earlier_text(const Exercise& exercise, const std::string& text) const;
   /// The one that was kept last, if any.

@@ -14,13 +14,29 @@ struct HandoutFigure {
   std::string description;
 };
 
+struct HandoutLine {
+  int number = 0;
+  std::string code;
+  bool is_marked = false;
+  std::string note;  ///< its counters
+  bool operator==(const HandoutLine&) const = default;
+};
+
+struct HandoutListing {
+  std::string name;
+  std::vector<HandoutLine> lines;
+  std::vector<std::string> findings;
+  bool operator==(const HandoutListing&) const = default;
+};
+
 /// With its live figures filled in.
 struct HandoutStep {
   std::string title;
   std::string text;
   std::string question;
-  std::string answer;
+  std::string answer;  ///< where a question has none, there is room to write one
   std::vector<HandoutFigure> figures;
+  std::vector<HandoutListing> listings;
 };
 
 struct Handout {

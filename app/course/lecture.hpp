@@ -21,6 +21,10 @@ struct Lecture {
   const Step& step() const { return lesson.steps.at(index); }
   bool asking() const { return !step().question.empty() && !revealed; }
   bool at_end() const { return index + 1 == std::ssize(lesson.steps) && !asking(); }
+  /// Whether the text has the whole window. It gives way once the user opens something else.
+  bool is_only_text(const Scene& shown) const {
+    return !step().has_scene && shown.setup == step().scene.setup;
+  }
   /// An open question hides the times, and any other topic that its answer may be about.
   bool hides(Topic topic) const;
   /// The built-in lesson after this one, or null.

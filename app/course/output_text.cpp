@@ -53,12 +53,13 @@ NumberFile numbers_of_text(const std::string& name, std::string_view text) {
   const auto is_word = [](const Piece& piece) {
     return !piece.value && piece.text.find_first_not_of(",;[](){}\".") != std::string_view::npos;
   };
-  // Lines of words at the top are a title, or the names of columns.
+  // Lines of mostly words at the top are a title, or the names of columns.
   auto first = pieces.begin();
   while (first != pieces.end()) {
     const auto next = std::find_if(first, pieces.end(),
                                    [&](const Piece& piece) { return piece.line != first->line; });
-    if (std::none_of(first, next, is_word)) break;
+    const auto is_number = [](const Piece& piece) { return piece.value.has_value(); };
+    if (std::count_if(first, next, is_word) < std::count_if(first, next, is_number)) break;
     first = next;
   }
   pieces.erase(pieces.begin(), first);

@@ -144,9 +144,12 @@ class FileGatherer {
       std::erase_if(sources, is_untouched);
     const auto others = std::ranges::stable_partition(sources, has_main);
     if (others.begin() - sources.begin() < 2) return;
-    const auto named = std::find_if(sources.begin(), others.begin(), [&](const fs::path& name) {
-      return name.stem() == exercise_.name;
-    });
+    auto named = std::find_if(sources.begin(), others.begin(),
+                              [&](const fs::path& name) { return name.stem() == exercise_.name; });
+    // Beside one CUDA program, a plain C++ one is the student's own test.
+    const auto is_cuda = [](const std::string& name) { return lower_case(name).ends_with(".cu"); };
+    if (named == others.begin() && std::count_if(sources.begin(), others.begin(), is_cuda) == 1)
+      named = std::find_if(sources.begin(), others.begin(), is_cuda);
     if (named == others.begin()) {
       throw KernelError(
           sources[0], 0,

@@ -4,13 +4,13 @@
 
 #include "course/supplied_files.hpp"
 #include "files/recovery.hpp"
+#include "model/card_memory.hpp"
+#include "model/cards.hpp"
 
 namespace wg {
 namespace {
 
 constexpr std::size_t most_output_file_bytes = std::size_t{256} << 20;
-/// Bytes that reach a kernel with no copy come no faster than a pinned copy would bring them.
-constexpr double most_bus_bytes_per_ms = 52e6;
 
 std::int64_t bytes_in(const runtime::ByteRanges& ranges) {
   std::int64_t bytes = 0;
@@ -107,8 +107,11 @@ Spending ProgramMeter::spending_of(const Budget& budget, const ProgramRun& run) 
   const auto crossing = static_cast<double>(crossing_bytes_);
   if (budget.measure == Measure::CopiedBytes)
     return {budget, static_cast<double>(run.copied_bytes) + crossing};
-  if (budget.measure == Measure::EstimatedTime)
-    return {budget, time_ms + crossing / most_bus_bytes_per_ms};
+  if (budget.measure == Measure::EstimatedTime) {
+    // Bytes that reach a kernel with no copy come no faster than a pinned copy would bring them.
+    return {budget,
+            time_ms + (crossing > 0 ? bus_copy_ms(known_cards().front(), crossing, true) : 0)};
+  }
   return wg::spending_of(budget, counts_, work);
 }
 

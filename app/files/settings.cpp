@@ -35,7 +35,8 @@ SettingsJson settings_json(const Settings& settings) {
           {"welcomed", settings.welcomed},
           {"text-scale", settings.text_scale},
           {"card", settings.card},
-          {"folder", settings.folder}};
+          {"folder", settings.folder},
+          {"recent-lessons", settings.recent_lessons}};
 }
 
 }  // namespace
@@ -61,6 +62,7 @@ Settings load_settings(std::string& problem) {
   read("text-scale", settings.text_scale);
   read("card", settings.card);
   read("folder", settings.folder);
+  read("recent-lessons", settings.recent_lessons);
   settings.text_scale =
       std::clamp(settings.text_scale, Settings::least_text_scale, Settings::most_text_scale);
   return settings;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace wg {
 
@@ -13,8 +14,9 @@ struct Settings {
   bool light = false;
   bool welcomed = false;  ///< the first start's choice has been made
   double text_scale = 1;
-  std::string card;    ///< to estimate for: a name or a card file
-  std::string folder;  ///< of the last file dialog
+  std::string card;                         ///< to estimate for: a name or a card file
+  std::string folder;                       ///< of the last file dialog
+  std::vector<std::string> recent_lessons;  ///< their paths, the latest first
   bool operator==(const Settings&) const = default;
 };
 

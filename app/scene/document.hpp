@@ -24,6 +24,7 @@ struct Step {
   std::string question;  ///< where set, timings stay hidden until it is revealed
   std::string answer;
   Scene scene;
+  bool has_scene = true;  ///< or else it is only text, and `scene` is a plain one
 };
 
 /// A lesson, or a lone scene as one step with no text.
@@ -45,6 +46,10 @@ Document load_document(const std::string& path);
 std::string read_document_text(const std::string& path);
 
 void save_scene(const std::string& path, const Scene& scene);
+
+/// As a file at `path` has it.
+std::string scene_json(const Scene& scene, const std::string& path);
+void save_lesson(const std::string& path, const Document& lesson);
 
 /// Adds a step to the lesson at `path`, or starts one. The file's other text stays as it is.
 void append_step(const std::string& path, const Step& step);

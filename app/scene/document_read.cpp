@@ -311,9 +311,15 @@ class Reader {
     Step step{object.text("title"), object.text("text"), object.text("question"),
               object.text("answer")};
     const Json* scene = object.find("scene");
-    if (scene == nullptr) throw OptionError(object.place_of("scene"), "is missing");
-    Object members(*scene, object.place_of("scene"));
-    step.scene = read_scene(members);
+    if (scene != nullptr) {
+      Object members(*scene, object.place_of("scene"));
+      step.scene = read_scene(members);
+    } else if (object.find("text") != nullptr || !(step.title + step.question).empty()) {
+      step.scene = {{.filter = "original"}, {.timing = Timing::Off}};
+      step.has_scene = false;
+    } else {
+      throw OptionError(object.place_of("scene"), "is missing, and the step has no text either");
+    }
     object.warn_of_unknown_keys(document_.warnings);
     document_.steps.push_back(std::move(step));
   }

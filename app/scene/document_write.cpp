@@ -103,6 +103,14 @@ std::string dump(const OrderedJson& json, const std::string& path) {
   }
 }
 
+OrderedJson step_json(const Step& step, const std::string& path) {
+  OrderedJson json{{"title", step.title}, {"text", step.text}};
+  if (!step.question.empty()) json["question"] = step.question;
+  if (!step.answer.empty()) json["answer"] = step.answer;
+  if (step.has_scene) write_scene(step.scene, path, json["scene"]);
+  return json;
+}
+
 /// The text of the lesson at `path`, with a list of steps where it is new or has nothing else.
 std::string lesson_text(const std::string& path) {
   std::error_code ignored;
@@ -136,12 +144,20 @@ void save_scene(const std::string& path, const Scene& scene) {
   write_file_atomically(path, dump(json, path) + "\n");
 }
 
-void append_step(const std::string& path, const Step& step) {
-  OrderedJson json{{"title", step.title}, {"text", step.text}};
-  if (!step.question.empty()) json["question"] = step.question;
-  if (!step.answer.empty()) json["answer"] = step.answer;
-  write_scene(step.scene, path, json["scene"]);
+std::string scene_json(const Scene& scene, const std::string& path) {
+  OrderedJson json;
+  write_scene(scene, path, json);
+  return dump(json, path);
+}
 
+void save_lesson(const std::string& path, const Document& lesson) {
+  OrderedJson json{{"version", format_version}, {"title", lesson.title}};
+  for (const Step& step : lesson.steps) json["steps"].push_back(step_json(step, path));
+  write_file_atomically(path, dump(json, path) + "\n");
+}
+
+void append_step(const std::string& path, const Step& step) {
+  const OrderedJson json = step_json(step, path);
   std::string text = lesson_text(path);
   const std::size_t end = end_of_last_step(text);
   const bool is_first = text[end - 1] == '[';

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 namespace wg {
 namespace {
@@ -39,7 +40,18 @@ std::string unquoted_key(std::string_view token) {
   return std::string(token.substr(1, token.size() - 2));
 }
 
+/// Where the item whose first token is at `at` begins. `after` is the end of the token before.
+std::size_t begin_of_item(std::string_view text, std::size_t after, std::size_t at) {
+  // A comment on the line of the token before belongs to that.
+  while (after < at && text[after] != '\n') after = std::max(skip_text(text, after), after + 1);
+  return std::min(text.find_first_not_of(" \t\r\n", after), at);
+}
+
 }  // namespace
+
+std::string json_string(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
 
 bool is_blank(std::string_view text) {
   return text.find_first_not_of(" \t\r\n", text.starts_with("\xef\xbb\xbf") ? 3 : 0) ==
@@ -106,6 +118,45 @@ std::size_t end_of_last_step(std::string_view text) {
     return true;
   });
   return end;
+}
+
+std::vector<JsonItem> items_at(std::string_view text, std::size_t open) {
+  std::vector<JsonItem> items;
+  int depth = 0;
+  std::size_t after = open;
+  bool is_in_item = false;
+  bool is_at_value = false;
+  for_each_token(text.substr(open), [&](std::size_t offset, std::string_view token) {
+    const std::size_t at = open + offset;
+    const bool is_outer = depth == 1;
+    depth += depth_change(token);
+    if (depth == 0) return false;
+    if (is_outer && token == ",") {
+      items.back().comma = at;
+      is_in_item = false;
+    } else if (is_outer && !is_in_item) {
+      is_in_item = true;
+      items.push_back(
+          {text[open] == '{' ? unquoted_key(token) : "", begin_of_item(text, after, at), at});
+    }
+    if (std::exchange(is_at_value, is_outer && token == ":")) items.back().value = at;
+    after = at + token.size();
+    if (is_in_item) items.back().end = after;
+    return true;
+  });
+  return items;
+}
+
+void remove_item(std::string& text, const std::vector<JsonItem>& items, std::size_t index) {
+  const JsonItem& item = items.at(index);
+  if (item.comma != 0) text.erase(item.comma, 1);
+  const std::size_t before = text.find_last_not_of(" \t", item.begin - 1);
+  // Its line goes too, unless that would draw what follows it into a comment.
+  const bool has_own_line =
+      text[before] == '\n' && (text[item.end] == '\n' || text[item.end] == '\r');
+  const std::size_t begin = has_own_line ? before - (text[before - 1] == '\r' ? 1 : 0) : item.begin;
+  text.erase(begin, item.end - begin);
+  if (item.comma == 0 && index > 0) text.erase(items[index - 1].comma, 1);
 }
 
 }  // namespace wg

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace wg {
 
@@ -14,6 +15,9 @@ bool is_blank(std::string_view text);
 std::string without_trailing_commas(std::string text);
 
 int nesting_depth(std::string_view text);
+
+/// With its quotes.
+std::string json_string(const std::string& text);
 
 // The rest take text that parses.
 
@@ -30,5 +34,19 @@ std::size_t start_of_members(std::string_view text);
 
 /// The position just after the last step's closing brace, or else the list's opening bracket.
 std::size_t end_of_last_step(std::string_view text);
+
+/// An element of a list, or a member of an object, by its positions in the text.
+struct JsonItem {
+  std::string key;
+  std::size_t begin = 0;  ///< with the lines of comment above it
+  std::size_t value = 0;
+  std::size_t end = 0;
+  std::size_t comma = 0;  ///< that follows it; 0 for none
+};
+
+/// Those of the list or the object whose opening bracket is at `open`.
+std::vector<JsonItem> items_at(std::string_view text, std::size_t open);
+/// `items` are all those of its list or object.
+void remove_item(std::string& text, const std::vector<JsonItem>& items, std::size_t index);
 
 }  // namespace wg

@@ -6,6 +6,8 @@
 #include "compile/toolchain/toolchain.hpp"
 #include "core/stored_pointers.hpp"
 #include "core/text.hpp"
+#include "course/output_comparison.hpp"
+#include "planning/expected_name.hpp"
 #include "platform/process.hpp"
 #include "runtime/recompile.hpp"
 #include "scene/program_choice.hpp"
@@ -115,6 +117,19 @@ bool build_ordered(RanProgram& ran, const std::stop_token& stop) {
   return !built.executable.empty();
 }
 
+/// Holds the output to the file of `--expect`.
+void compare_output(RanProgram& ran) {
+  const KernelChoice& file = ran.order.file;
+  const auto expect = file.overrides.find("expect");
+  if (expect == file.overrides.end() || !names_a_data_file(expect->second) ||
+      ran.run.exit_code != 0)
+    return;
+  const fs::path path = file.path;
+  const std::string expected = read_expected_output(path.parent_path() / expect->second);
+  if (const auto fault = fault_of_output(ran.run.output, expected, path.filename()))
+    ran.run.faults.push_back(*fault);
+}
+
 void run_built(RanProgram& ran, RunHandle& handle) {
   RunRequest request = ran.request;
   // The system stamps files by a clock that may lag behind this one by a few milliseconds.
@@ -195,6 +210,7 @@ RanProgram run_ordered_program(const ProgramOrder& order, RunHandle& handle) {
     const bool is_built = !order.file.text && is_emulated_executable(order.file.path);
     if (is_built || build_ordered(ran, handle.stop.get_token())) {
       run_built(ran, handle);
+      compare_output(ran);
       ran.end = End::Ran;
     }
   } catch (const std::runtime_error& error) {

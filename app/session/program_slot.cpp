@@ -48,7 +48,7 @@ void ProgramSlot::update(const Setup& setup, const CardPtr& card, const std::opt
 }
 
 void ProgramSlot::update_run(const Setup& setup, const CardPtr& card) {
-  ProgramOrder order{.file = {setup.kernel.path, setup.kernel.text},
+  ProgramOrder order{.file = setup.kernel,
                      .program = setup.program,
                      .card = card,
                      .is_trusted = setup.kernel.path == trusted_,

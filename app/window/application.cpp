@@ -77,10 +77,12 @@ class Application {
     if (options_.screenshot.empty()) keep_scene_for_next_run(bench_, at_start);
   }
 
-  void write_handout(const std::string& path, const std::function<void(double)>& progress) {
+  void write_handout(const std::string& path, bool has_answers,
+                     const std::function<void(double)>& progress) {
     saved_settings_ = bench_.settings = {.light = true, .card = bench_.settings.card};
     Camera pages = camera(handout_frame, 60'000);
-    write_file_atomically(path, handout_html(make_handout(bench_, pages, progress, options_.warn)));
+    write_file_atomically(
+        path, handout_html(make_handout(bench_, pages, has_answers, progress, options_.warn)));
   }
 
  private:
@@ -247,8 +249,10 @@ class Application {
       }
       if (const std::string path = std::exchange(requests.export_handout_to, {});
           !path.empty() && bench_.lecture) {
-        bench_.notices.report_on(path, [path, lesson = bench_.lecture->lesson.name,
-                                        make = options_.export_handout] { make(lesson, path); });
+        bench_.notices.report_on(
+            path,
+            [path, lesson = bench_.lecture->lesson.name, has_answers = requests.handout_has_answers,
+             make = options_.export_handout] { make(lesson, path, has_answers); });
       }
       if (saved_settings_ != bench_.settings) {
         save_settings(bench_.settings, std::exchange(saved_settings_, bench_.settings));
@@ -331,9 +335,9 @@ void show_window(const WindowOptions& options) {
   Application(options, Window::Visibility::Shown).run();
 }
 
-void write_handout(const WindowOptions& options, const std::string& path,
+void write_handout(const WindowOptions& options, const std::string& path, bool has_answers,
                    const std::function<void(double)>& progress) {
-  Application(options, Window::Visibility::Hidden).write_handout(path, progress);
+  Application(options, Window::Visibility::Hidden).write_handout(path, has_answers, progress);
 }
 
 }  // namespace wg

@@ -24,14 +24,15 @@ struct WindowOptions {
   /// Writes a line on the terminal.
   std::function<void(const std::string&)> warn;
   /// Makes the handout of a lesson, and leaves this window as it is. It may throw.
-  std::function<void(const std::string& lesson, const std::string& path)> export_handout;
+  std::function<void(const std::string& lesson, const std::string& path, bool has_answers)>
+      export_handout;
 };
 
 /// Returns once the user has closed it.
 void show_window(const WindowOptions& options);
 
 /// Walks through the lesson in a hidden window, and saves it as a web page.
-void write_handout(const WindowOptions& options, const std::string& path,
+void write_handout(const WindowOptions& options, const std::string& path, bool has_answers,
                    const std::function<void(double)>& progress);
 
 }  // namespace wg

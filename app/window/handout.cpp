@@ -3,6 +3,7 @@
 #include "image/save.hpp"
 #include "ui/shell/lesson_figures.hpp"
 #include "ui/state/files.hpp"
+#include "window/handout_code.hpp"
 
 namespace wg {
 namespace {
@@ -28,11 +29,14 @@ HandoutStep handout_step(Workbench& bench, Camera& camera,
         (bench.notices.shown().empty() ? "" : ": " + bench.notices.shown().back().text));
   }
   HandoutStep page{step.title, fill_in_figures(bench, step.text),
-                   fill_in_figures(bench, step.question), fill_in_figures(bench, step.answer)};
+                   fill_in_figures(bench, step.question),
+                   bench.lecture->revealed ? fill_in_figures(bench, step.answer) : ""};
+  if (!step.has_scene) return page;
+  page.listings = listings_of(bench);
   if (camera.shows(Part::Picture)) {
     page.figures.push_back(figure_of(camera.take(Part::Picture), "The picture of " + name));
   }
-  if (camera.shows(Part::Panel)) {
+  if (camera.shows(Part::Panel) && !is_code_in_front(bench)) {
     page.figures.push_back(figure_of(camera.take(Part::Panel), "The panel of " + name));
   }
   return page;
@@ -49,15 +53,21 @@ std::string handout_footer(const Workbench& bench) {
 
 }  // namespace
 
-Handout make_handout(Workbench& bench, Camera& camera, const std::function<void(double)>& progress,
+Handout make_handout(Workbench& bench, Camera& camera, bool has_answers,
+                     const std::function<void(double)>& progress,
                      const std::function<void(const std::string&)>& warn) {
   const Document lesson = bench.lecture->lesson;
   Handout handout{lesson.title};
+  std::vector<HandoutListing> printed;
   for (int index = 0; index < std::ssize(lesson.steps); ++index) {
     progress(index / static_cast<double>(lesson.steps.size()));
-    bench.lecture = {lesson, index, true};
+    bench.lecture = {lesson, index, has_answers};
     show_scene(bench, lesson.steps[index].scene);
     handout.steps.push_back(handout_step(bench, camera, warn));
+    // Several steps may be about one listing, which is printed once.
+    std::vector<HandoutListing>& listings = handout.steps.back().listings;
+    if (listings.empty()) continue;
+    if (std::exchange(printed, listings) == listings) listings.clear();
   }
   handout.footer = handout_footer(bench);
   return handout;

@@ -9,8 +9,10 @@ namespace wg {
 /// About as wide as a page, and high enough for a picture above the lesson's card.
 constexpr Offscreen handout_frame{{1100, 720}, 1.5F};
 
-/// Of the open lesson. Throws `std::runtime_error` where a step cannot be shown.
-Handout make_handout(Workbench& bench, Camera& camera, const std::function<void(double)>& progress,
+/// Of the open lesson. With no answers, each step is as it is while its question is open. Throws
+/// `std::runtime_error` where a step cannot be shown.
+Handout make_handout(Workbench& bench, Camera& camera, bool has_answers,
+                     const std::function<void(double)>& progress,
                      const std::function<void(const std::string&)>& warn);
 
 }  // namespace wg

@@ -92,6 +92,7 @@ def graded(tmp_path_factory):
     write(top / "class", {
         "Right Answer/src/main.cu": program(kernel='#include "k.cuh"\n', form="%.5f "),
         "Right Answer/include/k.cuh": SQUARE,
+        "Right Answer/cpu.cpp": "int main() {}\n",
         "Right Answer/io.h": "#error a stale copy\n",
         "Right Answer/io.cpp": "#error a stale copy\n",
         f"{ODD}/w.cu": program(ON_GPU + '  if (n < 99) puts("]]></failure>\\033\\377");\n'),
@@ -187,7 +188,7 @@ def test_gradescope_gets_its_format_and_the_csv_keeps_its_columns(graded, run):
                                               ["secret", 0, 3, "failed", "after_published"]]
 
 
-def test_the_students_copy_has_no_answer_and_gives_a_verdict(graded, run, tmp_path):
+def test_the_students_copy_has_no_answer_and_gives_a_verdict(graded, run, start, tmp_path):
     run("exercises", graded[0] / "week3.cu", "-o", "copy")
     files = {str(path.relative_to("copy")): path.read_text()
              for path in Path("copy").rglob("*") if path.is_file()}
@@ -195,14 +196,21 @@ def test_the_students_copy_has_no_answer_and_gives_a_verdict(graded, run, tmp_pa
                           "week3-expected/1-printed.txt"}
     text = files["week3.cu"]
     assert "cudaMalloc" not in text and "secret" not in text and "One thread for each." in text
-    assert "wrong-result" in run("check", "copy/week3.cu", code=1).stdout
+    app = start("copy/week3.cu")
+    app.shows("line 1 of the output has `2` where `4.0000` is expected")
+    mine = next((tmp_path / "home").rglob("week3.cu"))
+    mine.write_text(mine.read_text().replace("argv[1], x);\n", "argv[1], x);\n" + ON_GPU))
+    app.shows("Passed")
+    app.shows("Bytes copied: 320")
+    app.shows("138.06")  # the program's view has run the case, with the course's source and data
+    assert app.quit() == 0
     Path("copy/week3.cu").write_text(text.replace("argv[1], x);\n", "argv[1], x);\n" + ON_GPU))
     assert "2 of 2 points" in run("check", "copy/week3.cu").stderr
     done = run("check", graded[0] / "class/token/w.cu", "--expect", "copy/week3.cu", code=1)
     assert "too few for this data" in done.stdout
 
 
-def test_an_output_file_is_held_to_the_courses_data_with_no_answer(run, tmp_path):
+def test_an_output_file_is_held_to_the_courses_data_with_no_answer(run, start, tmp_path):
     write_course(tmp_path)
     np.save("wanted.npy", (OPEN**2 + 0.05).astype(np.float32))
     for name in ("out.bin", "other.bin"):  # as a run of the lecturer's would leave them
@@ -214,15 +222,17 @@ def test_an_output_file_is_held_to_the_courses_data_with_no_answer(run, tmp_path
                 "//@ case: loose\n//@ tolerance: 0.06\n//@ case: tight\n//@ tolerance: 0.1%\n"
                 "//@ case: link\n//@ data: in = data/secret.txt\n//@ needs-kernel: no\n"
                 "//@ case: other name\n//@ output-file: absent = wanted.npy\n//@ args: in new\n",
-        "mine.cu": "#include <unistd.h>\n" + program(ON_GPU + save.format(tmp_path / "wanted.npy"))})
-    cases = json.loads(run("check", "mine.cu", "--expect", "a.cu", "--json", code=1).stdout)["cases"]
+        "mine.cu": "#include <unistd.h>\n"
+                   + program(ON_GPU + save.format(tmp_path / "wanted.npy"))})
+    done = run("check", "mine.cu", "--expect", "a.cu", "--json", code=1)
+    cases = json.loads(done.stdout)["cases"]
     assert [case["passed"] for case in cases] == [True, False, False, False]
     assert "element 0 of `out.bin` has `4` where `4.05" in cases[1]["faults"][0]["message"]
     assert all("does not write the file" in case["faults"][0]["message"] for case in cases[2:])
 
     words = ["check", "mine.cu", "--with", "io.cpp", "--expect"]
     run(*words, "data/open-expected.txt", "--", "data/open.txt", "new")
-    assert "line 1 of" in run(*words, "wanted.npy", "--", "data/open.txt", "new", code=1).stdout
+    start(*words[1:], "wanted.npy", "--", "data/open.txt", "new").shows("line 1 of the output")
 
 
 @pytest.mark.parametrize("old, new, words", [

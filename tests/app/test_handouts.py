@@ -15,7 +15,8 @@ SCENE = {"filter": "grayscale", "variant": "pixel", "image": "red.png", "engine"
 LESSON = {"title": MARKUP, "steps": [
     {"title": MARKUP, "text": "`a<b` in {grid} blocks. " + MARKUP, "scene": SCENE},
     {"question": "How many?", "answer": "{threads}.",
-     "scene": {**SCENE, "canvas": {"panel": "source"}}}]}
+     "scene": {**SCENE, "canvas": {"panel": "source"}}},
+    {"title": "Only words", "text": "No picture."}]}
 
 
 class Page(HTMLParser):
@@ -49,12 +50,15 @@ def write_lesson(folder):
     (folder / "week.json").write_text(json.dumps(LESSON))
 
 
-def check_handout(path):
+def check_handout(path, has_answers=True):
     page = Page(path)
     assert not {"script", "link", "a"} & set(page.tags)
-    for text in (MARKUP, "1. " + MARKUP, "a<b", "in 3x2 blocks. " + MARKUP, "How many?", "1,536."):
+    for text in (MARKUP, "1. " + MARKUP, "a<b", "in 3x2 blocks. " + MARKUP, "How many?",
+                 "No picture."):
         assert text in page.texts
-    assert [share_of_gray(picture) > 0.1 for picture in page.pictures] == [True, True, False]
+    assert ("1,536." in page.texts) == has_answers
+    assert [share_of_gray(picture) > 0.1 for picture in page.pictures] == [True, True]
+    assert "pre" in page.tags and any(text.startswith("__global__ void") for text in page.texts)
 
 
 def test_a_handout_holds_its_pictures_and_keeps_text_as_text(run, screen, tmp_path):
@@ -78,9 +82,11 @@ def test_the_window_exports_a_handout_and_saves_its_parts(start, tmp_path):
     for chord, name in (("Ctrl+p", "picture.png"), ("Ctrl+Shift+p", "panel.png"),
                         ("Ctrl+h", "week.html")):
         app.key(chord)
+        if chord == "Ctrl+h":
+            app.click("dialog-answers")
         app.answer_dialog(name)
         until((tmp_path / name).exists, name)
-    check_handout(tmp_path / "week.html")
+    check_handout(tmp_path / "week.html", has_answers=False)
     picture, panel = pixels(tmp_path / "picture.png"), pixels(tmp_path / "panel.png")
     assert share_of_gray(picture) > 0.1 > share_of_gray(panel)
     assert panel.shape[1] == 2 * before["controls"]["drawer"][2]

@@ -101,6 +101,48 @@ def test_a_lecturer_adds_steps_and_keeps_the_files_comments(start, tmp_path):
         "filter": "grayscale", "variant": "pixel", "size": "8x8"}
 
 
+def test_a_lecturer_edits_reorders_and_deletes_steps_and_finds_the_lesson_again(start, tmp_path):
+    lesson = tmp_path / "mine.json"
+    lesson.write_text('''{"steps": [  // week 3
+  // about one
+  {"title": "One", "scene": {"size": "8x8"}},
+  {"title": "Two" /* kept */, "scene": {"size": "9x9"}}
+]}''')
+
+    def steps():
+        return json.loads(re.sub(r"//.*|/\*.*\*/", "", lesson.read_text()))["steps"]
+
+    app = start(lesson)
+    app.key("Ctrl+Shift+l")
+    app.click("step-down")
+    assert [step["title"] for step in steps()] == ["Two", "One"]
+    assert '// about one\n  {"title": "One"' in lesson.read_text()
+    app.click("step-delete")
+    assert len(steps()) == 1 and "/* kept */" in lesson.read_text()
+    app.click("step-undo")
+    app.click("step-take-scene")
+    assert [step["scene"]["size"] for step in steps()] == ["8x8", "8x8"]
+    app.click("step-add-text")
+    app.click("step-text")
+    app.type('Say "g"')
+    status = app.key("Esc")
+    assert steps()[1] == {"title": "", "text": 'Say "g"'} and "// week 3" in lesson.read_text()
+    assert 'Say "g"' in status["text"] and "canvas" not in status["controls"]
+    app.key("PageDown")
+    assert "canvas" in app.settle()["controls"]
+
+    app.key("Ctrl+Shift+l")
+    lesson.write_text(lesson.read_text().replace("Two", "Changed outside"))
+    app.click("step-delete")
+    app.shows("changed by another program")
+    assert len(steps()) == 3 and app.quit() == 0
+
+    app = start("--size", "8x8")
+    app.click("lessons")
+    app.click("recent-lesson:1")
+    app.shows("Changed outside")
+
+
 def test_a_verdict_that_cannot_come_says_so(start, tmp_path):
     scene = {"size": "8x8", "mistake": "no-barrier", "a": {"size": "8x8"}}
     step = {"text": "Result: {verdict}", "scene": scene}

@@ -30,3 +30,11 @@ def test_settings_keep_their_card_and_theme(start, tmp_path):
     app = start("--size", "9x9", "--panel", "occupancy", "--engine", "cpu")
     assert "Waves on 128 SMs" in app.settle()["text"]
     assert app.screenshot()[3, 3].min() > 200
+
+
+def test_an_exercise_and_its_progress_are_found(run, tmp_path):
+    work = tmp_path / "home/.local/share/warpglass/exercises"
+    shutil.copytree(RELEASED / "exercises", work)
+    next(work.glob("week3-*")).joinpath("origin").write_text(str(RELEASED / "week3.cu"))
+    assert run("exercises").stdout.splitlines()[-1].endswith("passed")
+    run("check", next(work.glob("week3-*/week3.cu")), "--expect", RELEASED / "week3.cu")

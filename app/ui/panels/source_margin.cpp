@@ -71,6 +71,19 @@ void CounterMargin::draw_heading() const {
             colours().dim, {1, 0});
 }
 
+std::string CounterMargin::words(int line) const {
+  if (!has(line)) return {};
+  const auto& [global, shared, branch, conflict_ways, is_select] = lines_.at(line);
+  if (is_select) return "no branch";
+  std::vector<std::string> parts;
+  if (global.requests > 0) parts.push_back(fixed(global.per_request(global.cost), 1) + " sectors");
+  if (shared.requests > 0)
+    parts.push_back(conflict_ways >= 1.05 ? significant(conflict_ways, 2) + "x conflicts"
+                                          : "no conflicts");
+  if (parts.empty()) return fixed(branch.per_request(branch.lanes_taking), 1) + " lanes";
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
 std::string CounterMargin::draw(int line, const Box& row) const {
   if (!has(line)) return {};
   const auto& [global, shared, branch, conflict_ways, is_select] = lines_.at(line);

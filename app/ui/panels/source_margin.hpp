@@ -20,6 +20,8 @@ class CounterMargin {
   /// The columns' names, and where the figures came from.
   void draw_heading() const;
   bool has(int line) const { return lines_.contains(line); }
+  /// Its figures as text: "4.0 sectors". Empty for a line that has none.
+  std::string words(int line) const;
   /// Returns its tooltip.
   std::string draw(int line, const Box& row) const;
 

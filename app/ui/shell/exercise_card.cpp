@@ -32,7 +32,25 @@ std::string verdict_of(const Grade& grade) {
                                        : "Not yet";
 }
 
-void draw_exercise_verdict(const Attempt& attempt) {
+void draw_case_verdicts(Workbench& bench, const Attempt& attempt) {
+  const Grade& grade = attempt.graded->grade;
+  for (std::size_t i = 0; i < grade.cases.size(); ++i) {
+    const CaseVerdict& each = grade.cases[i];
+    const char* mark = !each.passed ? "" : *each.passed ? "✓ " : "× ";
+    if (next_button("case:" + std::to_string(i + 1), mark + fitted(each.name, Font::Body, px(200)),
+                    "Run this case in the panels above", i == attempt.shown_case)) {
+      show_case(bench, i);
+    }
+  }
+  const std::vector<Spending>& spending = grade.cases.at(attempt.shown_case).spending;
+  for (const Spending& each : spending)
+    draw_check_mark(each.text(), !each.is_over(), attempt.is_current);
+  if (!spending.empty()) return;
+  for (const Budget& budget : attempt.exercise->cases.at(attempt.shown_case).budgets)
+    draw_check_mark(to_text(budget), {}, attempt.is_current);
+}
+
+void draw_exercise_verdict(Workbench& bench, const Attempt& attempt) {
   const Exercise& exercise = *attempt.exercise;
   if (const std::string failure = attempt.grading.failure(); !failure.empty()) {
     return paragraph("The exercise cannot be checked. " + failure, Font::Body, colours().warning);
@@ -40,8 +58,10 @@ void draw_exercise_verdict(const Attempt& attempt) {
   if (!attempt.graded) return text("Checking…", Font::Strong, colours().dim);
   const Grade& grade = attempt.graded->grade;
   const ImU32 colour = grade.passed() ? colours().accent : colours().fault;
+  if (exercise.is_program()) ImGui::AlignTextToFramePadding();
   text(attempt.is_current ? verdict_of(grade) : "Checking…", Font::Strong,
        attempt.is_current ? colour : colours().dim);
+  if (exercise.is_program()) return draw_case_verdicts(bench, attempt);
   for (const auto& [size, passed] : grade.sizes) {
     draw_check_mark(to_text(size), passed, attempt.is_current);
   }
@@ -53,11 +73,16 @@ void draw_exercise_verdict(const Attempt& attempt) {
   }
 }
 
-/// The editor lists the faults at the size on show. Those at another size are only here.
+/// The editor lists the faults at the size on show. Those at another size, and a program's wrong
+/// output, are only here.
 void draw_hidden_fault(const Workbench& bench, const Attempt& attempt) {
   if (!attempt.graded || attempt.graded->grade.passed()) return;
   const Results& results = bench.results();
-  const bool editor_has_one = results.job_error || !results.check || !results.check->faults.empty();
+  const ProgramRun* run = results.program.findings();
+  const bool editor_has_one =
+      attempt.exercise->is_program()
+          ? run != nullptr && !run->faults.empty()
+          : results.job_error || !results.check || !results.check->faults.empty();
   if (editor_has_one && bench.shows(Panel::Source)) return;
   const Finding& fault = attempt.graded->grade.faults.front();
   prose((fault.line > 0 ? "Line " + std::to_string(fault.line) + ": " : "") +
@@ -149,7 +174,7 @@ void draw_exercise_card(Workbench& bench) {
   draw_exercise_buttons(bench, attempt);
   if (attempt.hint >= 0) prose(exercise.hints.at(attempt.hint), Font::Body);
   ImGui::Separator();
-  draw_exercise_verdict(attempt);
+  draw_exercise_verdict(bench, attempt);
   draw_hidden_fault(bench, attempt);
 
   if (goes_on) start_exercise(bench, next);

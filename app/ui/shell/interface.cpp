@@ -11,6 +11,7 @@
 #include "ui/state/exercises.hpp"
 #include "ui/state/files.hpp"
 #include "ui/state/kernel_files.hpp"
+#include "ui/state/lesson_editing.hpp"
 #include "ui/state/programs.hpp"
 
 namespace wg {
@@ -40,7 +41,8 @@ bool has_open_menu() {
 
 /// What is typed at an open menu or sheet must not change the scene behind it.
 bool is_meant_for_popup(const Workbench& bench, const std::string& key) {
-  if (bench.sheets.dialog || bench.sheets.asks_before_quitting) return true;
+  if (bench.sheets.dialog || bench.sheets.asks_before_quitting || bench.sheets.lesson_editing)
+    return true;
   // A click that ends in this frame may be about to open a menu.
   const bool may_open_menu = ImGui::IsAnyItemActive() && ImGui::IsMouseReleased(0);
   const bool is_text = key.size() == 1 || key == "Space";
@@ -50,8 +52,8 @@ bool is_meant_for_popup(const Workbench& bench, const std::string& key) {
 void take_keys(Workbench& bench, const std::vector<std::string>& keys,
                std::span<const Keystroke> strokes) {
   const auto panel_takes = [&](std::span<const Keystroke> these) {
-    const bool is_covered =
-        bench.sheets.dialog || bench.sheets.help_shown || bench.sheets.asks_before_quitting;
+    const bool is_covered = bench.sheets.dialog || bench.sheets.help_shown ||
+                            bench.sheets.asks_before_quitting || bench.sheets.lesson_editing;
     return !is_covered && std::ranges::any_of(panels_in_use(bench), [&](SidePanel* panel) {
       return panel->take_keys(bench, these);
     });
@@ -64,6 +66,8 @@ void take_keys(Workbench& bench, const std::vector<std::string>& keys,
       bench.sheets.dialog.reset();
     } else if (bench.sheets.asks_before_quitting && key == "Esc") {
       bench.sheets.asks_before_quitting = false;
+    } else if (bench.sheets.lesson_editing && key == "Esc") {
+      finish_editing_lesson(bench);
     } else if ((!is_typing && !is_meant_for_popup(bench, key)) ||
                key == bench.shortcut("quit").keys.front()) {
       press_key(bench, key);
@@ -103,6 +107,7 @@ void draw_interface(Workbench& bench, WindowParts& parts, const std::vector<std:
   update_editing(bench);
   keep_view_to_program(bench);
   finish_opening(bench);
+  note_recent_lesson(bench);
   bench.follow_sought_thread();
   advance_playback(bench.playback);
   update_stepper(bench);
@@ -114,6 +119,8 @@ void draw_interface(Workbench& bench, WindowParts& parts, const std::vector<std:
   draw_sheet("exercise-list",
              !bench.exercises.list.empty() && !bench.sheets.help_shown && !has_question, px(520),
              [&] { draw_exercise_list(bench); });
+  draw_sheet("lesson-editor", bench.sheets.lesson_editing && !has_question, px(900),
+             [&] { draw_lesson_editor(bench); });
   draw_sheet("quit", bench.sheets.asks_before_quitting, px(520), [&] { draw_quit_sheet(bench); });
   draw_sheet("dialog", bench.sheets.dialog.has_value(), px(620), [&] {
     const bool enter = had_dialog && std::ranges::count(keys, "Enter") > 0;

@@ -30,6 +30,16 @@ void draw_maximised(Workbench& bench, const Box& box, bool is_new) {
   draw_panel(bench, panel);
 }
 
+/// As a slide, with margins that keep its lines short.
+void draw_text_step(Workbench& bench, const Box& box) {
+  const Pane ground("slide", box,
+                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  const float side = std::max((box.width() - px(820)) / 2, 0.0F);
+  const Pane pane("lesson",
+                  {box.left + side, box.top + 0.15F * box.height(), box.right - side, box.bottom});
+  draw_lesson_card(bench);
+}
+
 }  // namespace
 
 void WindowParts::draw(Workbench& bench) {
@@ -38,6 +48,13 @@ void WindowParts::draw(Workbench& bench) {
   const WindowMode mode = bench.mode;
   if (!mode.presenting && !bench.is_maximised())
     toolbar_.draw_above(rest, [&] { draw_toolbar(bench); });
+  if (bench.lecture && bench.lecture->is_only_text(bench.scene)) {
+    dock_.skip_frame();
+    bench.panels.in_sight.clear();
+    Stage::hide(bench);
+    draw_text_step(bench, rest);
+    return draw_messages(bench, rest);
+  }
   if (bench.lecture || mode.welcoming) {
     lesson_.draw_below(rest, 0.42F,
                        [&] { bench.lecture ? draw_lesson_card(bench) : draw_welcome(bench); });

@@ -141,6 +141,7 @@ void add_sweeps(Figures& figures, const Workbench& bench) {
                           : pair->recorded    ? ", as recorded"
                           : on_cpu            ? ", on the cpu engine"
                                               : "");
+    if (!pair->rows[1].difference.empty()) figures["verdict"] += ", though the two results differ";
   }
   const bool sweeps = bench.scene.view.panel == Panel::Sweep;
   const SweepSlot& slot = sweeps ? bench.session.block_sweep() : bench.session.variant_sweep();

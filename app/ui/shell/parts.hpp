@@ -7,6 +7,7 @@ namespace wg {
 
 void draw_toolbar(Workbench& bench);
 void draw_lesson_card(Workbench& bench);
+void draw_lesson_editor(Workbench& bench);
 /// The ways in that a first start offers, until one is taken.
 void draw_welcome(Workbench& bench);
 void draw_help_sheet(Workbench& bench);

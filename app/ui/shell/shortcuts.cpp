@@ -10,6 +10,7 @@
 #include "ui/state/exercises.hpp"
 #include "ui/state/files.hpp"
 #include "ui/state/kernel_files.hpp"
+#include "ui/state/lesson_editing.hpp"
 #include "ui/state/paste.hpp"
 #include "ui/state/programs.hpp"
 
@@ -73,6 +74,12 @@ Table file_shortcuts() {
        "Add to a lesson…",
        "Add the scene to a lesson",
        dialog(Aim::AddStep)},
+      {"edit-lesson",
+       "Files",
+       {"Ctrl+Shift+L"},
+       "Edit the lesson…",
+       "Edit the lesson's steps",
+       start_editing_lesson},
       {"copy",
        "Files",
        {"Ctrl+C"},

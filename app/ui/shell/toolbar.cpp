@@ -62,6 +62,14 @@ void list_panels(Workbench& bench, bool with_layouts) {
 
 void list_lessons(Workbench& bench) {
   int number = 0;
+  const std::vector<std::string> recent = bench.settings.recent_lessons;
+  for (const std::filesystem::path path : recent) {
+    const bool is_chosen = list_item("recent-lesson:" + std::to_string(++number),
+                                     path.stem().string(), "recent", false);
+    tooltip(path.string());
+    if (is_chosen) open_paths(bench, {path});
+  }
+  if (std::exchange(number, 0) > 0) ImGui::Separator();
   for (const Document& lesson : built_in_lessons()) {
     if (list_item("lesson:" + lesson.name, std::to_string(++number) + "  " + lesson.title,
                   std::to_string(lesson.steps.size()) + " steps",
@@ -76,7 +84,7 @@ void draw_menus(Workbench& bench, bool lists_layouts) {
   shortcut_menu(bench, "file-menu", "File",
                 {"open", "new-kernel", "edit-kernel", "find", "paste", "scene-before", "", "save",
                  "save-scene", "copy", "", "save-frame", "save-picture", "save-panel", "add-step",
-                 "handout", "", "quit"});
+                 "edit-lesson", "handout", "", "quit"});
   shortcut_menu(bench, "view-menu", "View",
                 {"grid", "array", "divergence", "memory", "sms", "", "fit", "actual", "wipe",
                  "difference", "", "timing", "pause", "", "larger", "smaller", "theme"});

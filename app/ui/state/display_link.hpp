@@ -28,6 +28,7 @@ struct Requests {
   std::string save_frame_to;
   std::optional<std::pair<Part, std::string>> save_part_to;
   std::string export_handout_to;
+  bool handout_has_answers = true;
   bool quit = false;
 };
 

@@ -11,6 +11,7 @@ namespace wg {
 struct GradeRequest {
   ExercisePtr exercise;
   KernelChoice kernel;
+  bool is_trusted = false;  ///< the user lets its program run where it cannot be confined
   bool operator==(const GradeRequest&) const = default;
 };
 
@@ -29,6 +30,7 @@ struct Attempt {
   Progress progress;
   std::optional<std::string> earlier_text;  ///< what "Start over" last replaced
   int hint = -1;                            ///< the one on show
+  std::size_t shown_case = 0;               ///< that the program's view runs
   Latest<GradeRequest, Graded> grading;
   /// The latest. It stays while the next is on its way, so that the card does not blink.
   std::shared_ptr<const Graded> graded;

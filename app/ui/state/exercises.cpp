@@ -11,13 +11,18 @@ void grade_in_background(const GradeRequest& request, const Graded* previous,
                          const std::function<void(Graded)>& publish, const std::stop_token& stop) {
   const auto grader = previous != nullptr
                           ? previous->grader
-                          : std::make_shared<Grader>(request.exercise, Setup{}, stop);
+                          : std::make_shared<Grader>(request.exercise, Setup{}, stop,
+                                                     ProgramRules{request.is_trusted});
   if (stop.stop_requested()) return;
   Grade grade = grader->grade({.kernel = request.kernel}, {stop});
   if (!stop.stop_requested()) publish({request, grader, std::move(grade)});
 }
 
 Scene scene_for(const Exercise& exercise, const std::string& path) {
+  if (exercise.is_program()) {
+    return {{.kernel = {path}, .program = {.is_on = true}},
+            {.panel = Panel::Source, .timing = Timing::Off, .layout = WindowLayout::Program}};
+  }
   Scene scene{{.kernel = {path}, .source = {.pattern = exercise_pattern}},
               {.panel = Panel::Source, .timing = Timing::Off}};
   // The grader's first size, so that the editor and the card speak of the same values.
@@ -50,7 +55,10 @@ void save_attempt(Workbench& bench, Attempt& attempt) {
 
 void take_grade(Workbench& bench, Attempt& attempt) {
   // The sliders and the corrections beside the picture are for exploring, and are not handed in.
-  const GradeRequest request{attempt.exercise, {attempt.path, bench.scene.setup.kernel.text}};
+  const RanProgramPtr& ran = bench.results().program.latest;
+  const GradeRequest request{attempt.exercise,
+                             {attempt.path, bench.scene.setup.kernel.text},
+                             ran && ran->order.is_trusted};
   attempt.grading.want(request);
   attempt.is_busy = attempt.grading.busy();
   const auto before = std::exchange(attempt.graded, attempt.grading.result());
@@ -101,7 +109,20 @@ void start_exercise(Workbench& bench, const ExercisePtr& exercise) {
   bench.mode.controls_shown = false;  // the goal needs the room
   end_welcome(bench);
   show_scene(bench, scene);
+  if (exercise->is_program()) show_case(bench, 0);
   update_editing(bench);
+}
+
+void show_case(Workbench& bench, std::size_t index) {
+  Attempt& attempt = *bench.exercises.attempt;
+  attempt.shown_case = index;
+  try {
+    bench.scene.setup.program =
+        users_coursework().start_case(*attempt.exercise, attempt.exercise->cases.at(index));
+    bench.session.program().run_again();  // a data file may have changed under the same name
+  } catch (const std::runtime_error& error) {
+    bench.notices.complain(error.what());
+  }
 }
 
 void leave_exercise(Workbench& bench) {

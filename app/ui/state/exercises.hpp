@@ -9,6 +9,8 @@ namespace wg {
 void open_exercises(Workbench& bench);
 /// Puts the student's text, or else the skeleton, into the editor.
 void start_exercise(Workbench& bench, const ExercisePtr& exercise);
+/// Has the program's view run the case with this index.
+void show_case(Workbench& bench, std::size_t index);
 void leave_exercise(Workbench& bench);
 /// False where the file is a kernel that sets no goal.
 bool open_exercise_file(Workbench& bench, const std::string& path);

@@ -10,6 +10,7 @@
 #include "scene/paths.hpp"
 #include "ui/state/exercises.hpp"
 #include "ui/state/kernel_files.hpp"
+#include "ui/state/lesson_editing.hpp"
 #include "ui/state/programs.hpp"
 
 namespace wg {
@@ -73,9 +74,7 @@ std::string suggested_name(const Workbench& bench, FileDialog::Aim aim) {
 
 void add_step(Workbench& bench, const std::string& path) {
   Step step = bench.sheets.dialog->step();
-  step.scene = bench.explicit_scene();
-  // The step is about this place in the stepper, so the next PageDown goes on to the next step.
-  if (step.scene.view.panel == Panel::Step) step.scene.view.step_clicks = 0;
+  step.scene = scene_for_step(bench);
   append_step(path, step);
   const Document lesson = load_document(path);
   bench.lecture = {lesson, static_cast<int>(lesson.steps.size()) - 1, true};
@@ -224,6 +223,7 @@ void finish_dialog(Workbench& bench, const std::string& path) {
         break;
       case FileDialog::Aim::ExportHandout:
         bench.requests.export_handout_to = path;
+        bench.requests.handout_has_answers = bench.sheets.dialog->has_answers();
         break;
       case FileDialog::Aim::AddStep:
         add_step(bench, path);

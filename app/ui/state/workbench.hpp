@@ -15,6 +15,8 @@
 
 namespace wg {
 
+struct LessonEditing;
+
 /// The replay of the SM map, which the picture and the SM timeline both show.
 struct Playback {
   double share = 1;  ///< of the launch; 1 shows all of it
@@ -49,6 +51,7 @@ struct Sheets {
   bool help_shown = false;
   bool asks_before_quitting = false;
   std::optional<FileDialog> dialog;
+  std::shared_ptr<LessonEditing> lesson_editing;
 };
 
 /// What the panels share: the scene and its results. Whatever only one part of the window needs

@@ -5,7 +5,7 @@
 
 #include "scene/paths.hpp"
 #include "scene/values.hpp"
-#include "ui/widgets/widgets.hpp"
+#include "ui/widgets/text_box.hpp"
 
 namespace wg {
 namespace {
@@ -51,27 +51,10 @@ void dialog_label(const char* label) {
   ImGui::SetNextItemWidth(-1);
 }
 
-int grow_to_fit(ImGuiInputTextCallbackData* data) {
-  auto& value = *static_cast<std::string*>(data->UserData);
-  value.resize(data->BufTextLen);
-  data->Buf = value.data();
-  return 0;
-}
-
-/// Takes text of any length, and keeps its lines.
 void dialog_text(const std::string& id, const char* label, std::string& value) {
   constexpr std::ptrdiff_t most_lines = 3;
-  dialog_label(label);
-  const auto lines = static_cast<float>(std::min(std::ranges::count(value, '\n') + 1, most_lines));
-  // A pasted tab is kept, and the key still goes to the next field.
-  const ImGuiInputTextFlags flags =
-      ImGuiInputTextFlags_CallbackResize | ImGuiInputTextFlags_CtrlEnterForNewLine |
-      (ImGui::GetIO().KeyCtrl ? ImGuiInputTextFlags_AllowTabInput : 0);
-  ImGui::InputTextMultiline(
-      ("##" + id).c_str(), value.data(), value.capacity() + 1,
-      {-1, ImGui::GetFrameHeight() + (lines - 1) * ImGui::GetTextLineHeight()}, flags, grow_to_fit,
-      &value);
-  finish_control(id, {});
+  const auto more_lines = std::min(std::ranges::count(value, '\n'), most_lines - 1);
+  text_box({id, label}, value, static_cast<float>(more_lines) * ImGui::GetTextLineHeight());
 }
 
 template <std::size_t size>
@@ -129,6 +112,12 @@ std::optional<std::string> FileDialog::draw(bool enter_pressed) {
     dialog_text("dialog-question", "Question", step_.question);
     dialog_text("dialog-answer", "Answer", step_.answer);
   }
+  if (aim_ == Aim::ExportHandout) {
+    checkbox({"dialog-answers", "Answers", "Untick this for a handout that only asks its questions",
+              0, false, px(90)},
+             has_answers_);
+    if (ImGui::IsItemDeactivated()) focus_name_ = true;
+  }
   if (!problem_.empty()) paragraph(problem_, Font::Body, colours().warning);
   chosen = button("dialog-accept", wording.verb, "", true, px(90)) || chosen;
   cancelled_ = next_button("dialog-cancel", "Cancel", "Esc");
@@ -136,7 +125,7 @@ std::optional<std::string> FileDialog::draw(bool enter_pressed) {
 }
 
 bool FileDialog::draw_entries() {
-  const float rest = px(aim_ == Aim::AddStep ? 300 : 190);
+  const float rest = px(aim_ == Aim::AddStep ? 300 : aim_ == Aim::ExportHandout ? 220 : 190);
   const float height = std::clamp(ImGui::GetIO().DisplaySize.y - rest, px(40), px(300));
   ImGui::BeginChild("entries", {0, height});
   std::optional<Entry> clicked;

@@ -39,6 +39,8 @@ class FileDialog {
   const std::filesystem::path& folder() const { return folder_; }
   /// For `Aim::AddStep`: the texts typed.
   const Step& step() const { return step_; }
+  /// For `Aim::ExportHandout`.
+  bool has_answers() const { return has_answers_; }
 
  private:
   using Field = std::array<char, 4096>;
@@ -61,6 +63,7 @@ class FileDialog {
   std::string to_replace_;
   Field name_{};
   Step step_;
+  bool has_answers_ = true;
   bool focus_name_ = true;
   bool cancelled_ = false;
 };
