@@ -46,12 +46,15 @@ class Monkey:
         self.app, self.files, self.random = app, files, random.Random(SEED)
 
     def place(self, names=None):
-        """Of a control on show. The dialogs' buttons are left alone: they would write files."""
+        """Of a control on show. The dialogs' buttons are left alone: they would write files.
+        So is Quit."""
         controls = self.app.status()["controls"]
         usable = [name for name in sorted(controls)
                   if (name in names if names else not name.startswith(("dialog", "present")))]
         x, y, width, height = controls[self.random.choice(usable)] if usable else (0, 0, 1, 1)
-        return x + self.random.random() * width, y + self.random.random() * height
+        x, y = x + self.random.random() * width, y + self.random.random() * height
+        left, top, width, height = controls.get("quit", (0, 0, 0, 0))
+        return (0, 0) if -4 < x - left < width + 4 and -4 < y - top < height + 4 else (x, y)
 
     def point(self, place):
         self.app.after(lambda: self.app.move(*(max(0, min(v, 2000)) for v in place)), 1)

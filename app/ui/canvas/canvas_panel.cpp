@@ -73,7 +73,7 @@ void draw_canvas(Workbench& bench, const Box& box, const Box& room) {
   const View& view = bench.scene.view;
   const bool frames_block = stepper_fills_window(bench);
   const Extent span = view.grid ? span_of(*job) : job->layout.size;
-  const bool is_plot = job->layout.drawing == Drawing::Plot;
+  const bool is_plot = job->layout.drawing == Drawing::Plot && job->layout.elements > 1;
   // A plot's figures stand to its left and below it.
   const Box within{room.left + px(is_plot ? 84 : 0), room.top, room.right,
                    room.bottom - px(is_plot ? 24 : 0)};
