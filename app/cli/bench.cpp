@@ -15,7 +15,7 @@ void check_usage(const Arguments& arguments, const Filter* filter) {
     throw UsageError("the emulator is never timed; use --engine gpu or cpu, with no --mistake");
   }
   if (arguments.floats && (filter == nullptr || !filter->has_floats)) {
-    throw UsageError("--floats is for the filter log");
+    throw UsageError("--floats works only with the filter `log`");
   }
   if (arguments.sweep == Sweep::KernelSize && (filter == nullptr || filter->size_param.empty())) {
     throw UsageError(
@@ -29,7 +29,7 @@ Sweep sweep_on(EngineKind engine, Sweep asked) {
   if (engine == EngineKind::Cpu) {
     warn(
         "the cpu engine has one loop for every variant and block, so this sweep has one row; "
-        "warpglass estimate needs no GPU");
+        "to compare them with no GPU, use `warpglass estimate`");
   }
   return Sweep::None;
 }

@@ -97,11 +97,11 @@ std::string why_no_verdict(const Benchmark& benchmark) {
   const BenchmarkRow& a = benchmark.rows.front();
   const BenchmarkRow& b = benchmark.rows.back();
   const bool are_timed = a.skipped.empty() && b.skipped.empty();
-  if (!are_timed && benchmark.engine == EngineKind::Gpu) return "it takes the times of both";
-  if (!are_timed) return "it takes the times of both. warpglass estimate needs no GPU";
-  if (!why_pair_is_unchecked(a, b).empty()) return "to have one without the check, add --unchecked";
+  if (!are_timed && benchmark.engine == EngineKind::Gpu) return "one of the two kernels was not timed";
+  if (!are_timed) return "one of the two kernels was not timed. With no GPU, use `warpglass estimate`";
+  if (!why_pair_is_unchecked(a, b).empty()) return "to get one without the check, add --unchecked";
   if (a.engine == EngineKind::Cpu && b.engine == EngineKind::Cpu && share_cpu_loop(*a.job, *b.job))
-    return "the CPU has one loop for every variant and block. warpglass estimate needs no GPU";
+    return "the CPU runs the same loop for every variant and block. With no GPU, use `warpglass estimate`";
   return "it takes " + std::to_string(least_pairs) + " samples of each";
 }
 
@@ -148,7 +148,7 @@ std::string benchmark_table(const Benchmark& benchmark, const Machine& machine) 
           : benchmark.rows.size() > 1
               ? "The rows of a kernel file were checked in the emulator."
               : "A kernel file's result is not checked here: warpglass check does that.") +
-         " Spread is the interquartile range.\n";
+         " The spread is the range of the middle half of the runs.\n";
 }
 
 std::string benchmark_json(const Benchmark& benchmark, const Machine& machine) {

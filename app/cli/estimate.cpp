@@ -154,8 +154,8 @@ std::string estimates_table(const SweepResult& result, bool is_pair) {
   if (is_pair && !result.verdict) {
     const bool is_unchecked = !why_pair_is_unchecked(result.rows.front(), last).empty();
     notes.emplace_back(is_unchecked
-                           ? "There is no verdict. To have one without the check, add --unchecked."
-                           : "There is no verdict, since it takes the times of both.");
+                           ? "There is no verdict. To get one without the check, add --unchecked."
+                           : "There is no verdict, because one of the two kernels has no time.");
   }
   if (const SweepRow* best = fastest_row(result);
       best != nullptr && !is_pair && result.rows.size() > 1) {

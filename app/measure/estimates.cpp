@@ -74,8 +74,8 @@ JobPtr job_at_large_size(const Job& job, const PicturePtr& last_picture,
                          const std::stop_token& stop) {
   constexpr std::int64_t large_area = 1 << 20;
   const Extent own = job.problem.size;
-  if (job.origin.kind != Origin::Kind::UsersFile || job.origin.file->directives.size ||
-      job.picture->request().is_blank() || own.area() >= large_area) {
+  if (job.origin.kind != Origin::Kind::UsersFile || job.picture->request().is_blank() ||
+      own.area() >= large_area) {
     return nullptr;
   }
   // A kernel may take a square for granted.

@@ -118,7 +118,7 @@ std::vector<Field<Setup>> make_setup_fields() {
   std::vector<Field<Setup>> fields{
       named(&Setup::filter, choice("filter", "What to compute", names_of(all_filters())),
             choose_filter),
-      named(&Setup::variant, choice("variant", "Which of the filter's kernels", {}),
+      named(&Setup::variant, choice("variant", "Which of the filter's kernels to run", {}),
             choose_variant),
       named(&Setup::mistake, choice("mistake", "A faulty kernel to run in the emulator", mistakes),
             choose_mistake),
@@ -168,7 +168,7 @@ const std::vector<Field<View>>& view_fields() {
       plain(&View::centre_y, "centre-y", "The row in the middle of the canvas", -far, far),
       enumerated(&View::compare, "compare", "Show the input, or A, with the result",
                  {"off", "wipe", "difference"}),
-      plain(&View::wipe, "wipe", "Where the wipe stands on the canvas", 0, 1),
+      plain(&View::wipe, "wipe", "The wipe's place, from 0 at the left to 1 at the right", 0, 1),
       plain(&View::grid, "grid", "Outline blocks, warps and threads"),
       enumerated(&View::overlay, "overlay", "What colours the picture",
                  {"none", "divergence", "memory", "sms"}),
@@ -201,8 +201,8 @@ const std::vector<Field<View>>& view_fields() {
       plain(&View::step_block_z, "step-block-z", "Its z", 0, far),
       plain(&View::step_warp, "step-warp", "The warp that the stepper follows", 0, 31),
       plain(&View::step_line, "step-line", "The line that it has just run; 0 is the start", 0, 1e7),
-      plain(&View::step_visit, "step-visit", "Its nth time on that line, from 1", 0, 1e7),
-      plain(&View::step_after, "step-after", "Further moves by line from there", 0, 1e7),
+      plain(&View::step_visit, "step-visit", "Which time it is on that line, counting from 1", 0, 1e7),
+      plain(&View::step_after, "step-after", "How many more lines it has run from there", 0, 1e7),
       plain(&View::step_together, "step-together", "Move all warps a line at a time"),
       plain(&View::step_optimised, "step-optimised", "Step the optimised build"),
       plain(&View::step_banks, "step-banks", "Lay shared memory out by its banks"),
@@ -214,7 +214,7 @@ const std::vector<Field<View>>& view_fields() {
        [](View& view, const Value& value) {
          view.step_breakpoints = line_numbers_in(std::get<std::string>(value));
        }},
-      plain(&View::step_clicks, "step-clicks", "The most presses it takes from a lesson", 0, 1000)};
+      plain(&View::step_clicks, "step-clicks", "The most lines that a clicker runs in a lesson's step", 0, 1000)};
   return fields;
 }
 

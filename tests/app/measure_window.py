@@ -82,7 +82,7 @@ def main(program, folder, size="3840x2160"):
         app.wait(lambda status: variant in status["shown"])
         print("hover ms under", variant, hover_ms(app, width, height))
     app.key("m")
-    app.drop(WHOLE_PROGRAM)
+    app.drop(WHOLE_PROGRAM, folder / "lake.jpg")  # with a picture, only its kernel is run
     app.settle(lambda status: "whole-program" in status["shown"] and "lake" in status["shown"])
     print("a whole program's block:", drag(app, "block-x", 0.2, 0.58))
     app.settle()

@@ -31,7 +31,7 @@ void draw_grid_legend(const Workbench& bench) {
                 : too_small              ? "Zoom in to see the blocks."
                                          : "Blocks. Zoom in to see their warps.");
   if (const Job& job = *bench.results().job(); span_of(job) == job.layout.size) return;
-  legend_phrase("Idle threads:");
+  legend_phrase("Idle:");
   swatch(palette::idle[0], "right");
   swatch(palette::idle[1], "bottom");
   swatch(palette::idle[2], "corner");

@@ -110,6 +110,16 @@ class CheckPanel final : public SidePanel {
       bench.go_to_thread(finding.pass, {*finding.block, *finding.thread});
   }
 
+  static void offer_stepper(Workbench& bench, const Finding& finding) {
+    if (!finding.block || !finding.thread ||
+        !button("step-to-fault", "Step through it", "Open the stepper at this thread's access")) {
+      return;
+    }
+    if (!bench.lecture && bench.scene.view.layout != WindowLayout::Debug)
+      bench.choose_layout(WindowLayout::Debug);
+    open_stepper(bench, finding);
+  }
+
   void draw_findings(Workbench& bench, const std::vector<Finding>& faults,
                      const std::vector<Finding>& advice, const Job* job) {
     std::vector<Finding> all = faults;
@@ -122,14 +132,9 @@ class CheckPanel final : public SidePanel {
       const bool is_fault = i < std::ssize(faults);
       if (i == std::ssize(faults)) heading("Advice");
       draw_finding(bench, all[i], i, is_fault ? colours().fault : colours().warning);
+      if (i == chosen_) offer_stepper(bench, all[i]);
     }
     const Finding& chosen = all[chosen_];
-    if (chosen.block && chosen.thread &&
-        button("step-to-fault", "Step through it", "Open the stepper at this thread's block")) {
-      if (!bench.lecture && bench.scene.view.layout != WindowLayout::Debug)
-        bench.choose_layout(WindowLayout::Debug);
-      open_stepper(bench, chosen);
-    }
     if (!chosen.cuda_reports.empty()) {
       heading("What CUDA would report, and when");
       paragraph(chosen.cuda_reports);

@@ -78,7 +78,7 @@ void Dock::list_open_tabs(const Workbench& bench, const DockArea& whole, const D
       }
     }
   }
-  if (tabs.size() > first) tabs[first].is_first = true;
+  for (std::size_t i = first; i < tabs.size(); ++i) tabs[i].first_id = tabs[first].id;
   for (const DockArea& part : area.parts) list_open_tabs(bench, whole, part, tabs);
 }
 
@@ -99,7 +99,8 @@ void Dock::follow_changes(Workbench& bench, const std::vector<Tab>& tabs, bool i
       ImGui::DockBuilderDockWindow(current_->window_name(tab.id).c_str(),
                                    current_->home_of(tab.id));
     }
-    if (opens && tab.is_first) raising_.insert(raising_.begin(), tab.id);
+    // Dear ImGui would raise each new tab, but only the one that the user asked for should be.
+    if (opens) raising_.insert(raising_.begin(), tab.first_id);
     if (tab.kind != nullptr && tab.kind->panel == front) raising_.push_back(tab.id);
   }
 }

@@ -76,7 +76,7 @@ Finding describe_local_memory(const PreparedLaunch& launch, Place place, std::in
 
 std::string only_optimised_message(const Finding& stop) {
   return fmt::format(
-      "only the optimised build is checked in full. As written (-G), {}",
+      "only the optimised build is checked in full. In the unoptimised build, {}",
       stop.kind == FindingKind::Endless ? "the kernel runs for too long." : stop.message);
 }
 

@@ -58,7 +58,7 @@ std::string bounds_cure(const Fault& fault, const ArrayView& array, bool is_from
   }
   return fmt::format(
       "Test the index against the size first: a grid that is rounded up has threads beyond the "
-      "data, and the last element has no neighbour. If {0} should be larger, say so with "
+      "data, and the last element has no neighbour. If `{0}` should have more elements, say so with "
       "`//@ arg {0}: [count]`.",
       array.name);
 }

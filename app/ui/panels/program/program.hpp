@@ -32,7 +32,7 @@ std::string why_no_launch(const ProgramResults& program);
 std::string size_text(std::int64_t bytes);
 
 // Copies have one colour for each direction, in every panel.
-constexpr ImU32 upload_colour = opaque(156, 138, 235);
-constexpr ImU32 download_colour = opaque(222, 184, 150);
+constexpr ImU32 upload_colour = opaque(150, 160, 178);
+constexpr ImU32 download_colour = opaque(225, 229, 236);
 
 }  // namespace wg

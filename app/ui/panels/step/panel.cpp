@@ -52,7 +52,7 @@ void draw_source_and_fault(Workbench& bench, const Box& box) {
   draw_part(bench, "step-source", source, [&] { draw_step_source(bench); });
   if (fault == nullptr) return;
   const auto draw = [&] {
-    prose(kind_name(fault->kind) + ": " + fault->message, Font::Body, colours().warning);
+    prose(kind_name(fault->kind) + ": " + fault->message, Font::Body, colours().fault);
   };
   note_height(stepper, stepper.fault_height, draw_part(bench, "step-fault", message, draw) + px(4));
 }
