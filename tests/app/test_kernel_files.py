@@ -179,7 +179,7 @@ def test_check_reports_compile_and_launch_faults_and_takes_a_filter(run, darken,
 def test_the_window_takes_a_dropped_program_and_follows_its_controls(start, darken, tmp_path):
     app = start("in.png", "--timing", "off")
     app.settle()
-    app.drop("darken.cu")
+    app.drop("darken.cu", "in.png")  # with a picture, only its kernel is run
     app.settle(lambda status: "darken" in status["shown"])
     app.key("Esc")  # a message would cover the picture
     app.type_into("line:arg by", "20")

@@ -54,6 +54,7 @@ def test_a_dropped_program_shows_its_fault_until_that_is_mended(start, tmp_path)
     app.click("step-to-fault")
     text = has_run(app, "Lane 26, thread 250")["text"]
     keep_shot(app, "stepper")
+    assert {"panel:source", "panel:mistakes", "panel:step"} <= set(app.status()["controls"])
     assert "Warp 7 ran line 7" in text and "out-of-bounds: " in text and "dt = 0.5" in text
 
     app.key("F6")
