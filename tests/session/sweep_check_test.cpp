@@ -110,7 +110,7 @@ TEST(SweepCheck, AGridThatCoversOnlyTheSmallerSizeDoesNotWin) {
 
 TEST(SweepCheck, SaysWhetherTwoBuiltInResultsDiffer) {
   const auto job = [](const char* filter, const char* variant, int radius) {
-    Setup setup{.filter = filter, .variant = variant};
+    wg::Setup setup{.filter = filter, .variant = variant};
     setup.source = {.pattern = Pattern::Noise, .size = Extent{40, 30}};
     if (radius > 0) setup.params.values["radius"] = radius;
     return job_of(setup);
