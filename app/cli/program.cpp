@@ -115,7 +115,7 @@ void take_saved_launch(Arguments& arguments) {
     EngineChoice& engine = arguments.scene.setup.engine;
     if (engine == EngineChoice::Gpu)
       throw std::runtime_error("this launch cannot run on a GPU, because " + why_not);
-    warn("it runs only in the emulator, on clang's code and not on NVIDIA's, because " + why_not);
+    warn("it runs only in the emulator, because " + why_not);
     engine = EngineChoice::Emulator;
   }
   arguments.saved_launch = std::make_shared<const Plan>(std::move(plan));

@@ -271,7 +271,7 @@ ChosenLaunch fetch_launch(const RanProgramPtr& ran, std::int64_t number, RunHand
     launch.kept = std::make_shared<KeptLaunch>(std::move(matched));
   }
   launch.plan = launch.kept->plan;
-  launch.why_clangs =
+  launch.why_not_on_gpu =
       recompile_with_nvrtc(launch.plan, ran->order.program.flags, handle.stop.get_token());
   return launch;
 }
@@ -299,7 +299,7 @@ void make_launch_job(ChosenLaunch& launch, const Setup& setup, const JobOptions&
             .engine = setup.engine,
             .route = setup.route,
             .program = setup.program};
-  if (!launch.why_clangs.empty() || has_harmful_fault(*launch.ran, launch.number))
+  if (!launch.why_not_on_gpu.empty() || has_harmful_fault(*launch.ran, launch.number))
     own.engine = EngineChoice::Emulator;
   launch.job = job_of_launch(std::move(plan), own, options);
 }

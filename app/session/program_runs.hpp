@@ -74,7 +74,7 @@ struct ChosenLaunch {
   std::shared_ptr<const KeptLaunch> kept;  ///< null where there is a problem
   std::vector<MemoryBlock> blocks;         ///< the run's, with what this launch shows of them
   Plan plan;                               ///< with NVRTC's build, where there can be one
-  std::string why_clangs;                  ///< why there cannot
+  std::string why_not_on_gpu;              ///< empty where a GPU can run it
   std::string problem;
   int shown_block = -1;  ///< the scene's allocation, or else the job's result
   JobPtr job;

@@ -20,6 +20,50 @@ void move_labels(Operand& operand, const std::vector<int>& new_index) {
   for (Operand& part : operand.parts) move_labels(part, new_index);
 }
 
+/// The name that the statement on that line assigns to; empty unless there is exactly one.
+std::string_view name_assigned_at(std::string_view text, int line) {
+  std::size_t start = 0;
+  for (; line > 1 && start < text.size(); ++start) line -= text[start] == '\n' ? 1 : 0;
+  const std::size_t end = std::min(text.find(';', start), text.size());
+  start = start == 0 ? 0 : text.find_last_of(";{}", start - 1) + 1;
+  std::string_view name;
+  for (std::size_t at = start + 1; at + 1 < end; ++at) {
+    if (text.substr(at, 2) == "//") at = std::min(text.find('\n', at), end);
+    if (at + 1 >= end || text[at] != '=' || text[at + 1] == '=' ||
+        std::string_view("=!<>").find(text[at - 1]) != std::string_view::npos) {
+      continue;
+    }
+    if (!name.empty()) return {};
+    const std::string_view before = text.substr(0, text.find_last_not_of(" \t|&^", at - 1) + 1);
+    name = before.substr(before.find_last_of(" \t\n();{}") + 1);
+  }
+  return name;
+}
+
+/// NVRTC gives no place for a `bool` that is set to a comparison. That ends in `selp.u16 %rs1, 1,
+/// 0`.
+void find_compared_bools(const Program& program, const Function& function,
+                         std::vector<SourceVariable>& variables) {
+  for (const Instruction& each : function.instructions) {
+    const std::vector<Operand>& operands = each.operands;
+    if (each.opcode != "selp" || !each.has("u16") || operands.size() != 4 || each.place.line == 0 ||
+        operands[0].kind != Operand::Kind::Register || operands[1].value != 1 ||
+        operands[2].kind != Operand::Kind::Integer || operands[2].value != 0) {
+      continue;
+    }
+    const std::string_view name =
+        name_assigned_at(program.files.at(each.place.file).text, each.place.line);
+    // Inner scopes come last.
+    const auto variable = std::find_if(
+        variables.rbegin(), variables.rend(),
+        [&](const SourceVariable& one) { return one.name == name && one.scope.holds(each.id); });
+    if (variable != variables.rend() && variable->scalar == Scalar::Bool &&
+        variable->local_array.empty())
+      variable->registers.push_back(
+          {{each.id + 1, each.id + 2}, function.registers[operands[0].index].name});
+  }
+}
+
 /// Adds the probes of one function.
 ///
 /// The debug information lists a variable's registers by stretches of the text, and so is wrong
@@ -164,6 +208,7 @@ ProbedModule with_probes(const ProgramPtr& program) {
   for (Function& function : probed.module.functions) {
     if (function.instructions.empty()) continue;
     const IdRange whole{function.instructions.front().id, function.instructions.back().id + 1};
+    find_compared_bools(*program, function, probed.variables);
     ProbeWriter writer(function);
     for (int i = 0; i < std::ssize(probed.variables); ++i) {
       if (whole.holds(probed.variables[i].scope.first)) writer.add(probed.variables[i], i);

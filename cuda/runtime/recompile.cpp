@@ -12,8 +12,6 @@ namespace {
 /// What the launch relies on that only the emulator's run of the program has made; empty for
 /// nothing. Pointers to data are no such thing, since a GPU's runner changes them.
 std::string why_bound_to_emulator(const Plan& plan) {
-  if (plan.program(0).ptx.find(".callprototype") != std::string::npos)
-    return "it calls functions through pointers, as virtual functions do";
   DeviceMemory memory(plan);
   const PreparedLaunch launch(plan, 0, memory);
   for (const ptx::Function* function : launch.functions()) {
@@ -43,7 +41,11 @@ std::map<std::string, std::string> macros_in(const std::vector<std::string>& fla
 
 std::string recompile_with_nvrtc(Plan& plan, const std::vector<std::string>& flags,
                                  const std::stop_token& stop) {
-  if (std::string why = why_bound_to_emulator(plan); !why.empty()) return why;
+  const auto keeps_clangs = [](const std::string& why) {
+    return why + ". So it keeps clang's code, which may differ from NVIDIA's";
+  };
+  if (plan.program(0).ptx.find(".callprototype") != std::string::npos)
+    return keeps_clangs("it calls functions through pointers, as virtual functions do");
   const Program& clangs = plan.program(0);
   const std::string& name = plan.launches[0].kernel;
   constexpr const char* unnamed =
@@ -53,12 +55,12 @@ std::string recompile_with_nvrtc(Plan& plan, const std::vector<std::string>& fla
     program =
         compile({.files = clangs.files, .defines = macros_in(flags), .kernels = {name}}, stop);
   } catch (const KernelError&) {
-    return unnamed;
+    return keeps_clangs(unnamed);
   }
   if (!program) return "its compiler was stopped";
   const Signature* kernel = program->find_kernel(name);
   if (kernel == nullptr || kernel->parameters.size() != plan.launches[0].arguments.size())
-    return unnamed;
+    return keeps_clangs(unnamed);
 
   // The two compilers give some variables different symbols.
   std::vector<Buffer> buffers = plan.buffers;
@@ -69,14 +71,15 @@ std::string recompile_with_nvrtc(Plan& plan, const std::vector<std::string>& fla
                            ? program->variables.end()
                            : std::ranges::find(program->variables, before->name, &Variable::name);
     if (after == program->variables.end() && before != clangs.variables.end()) {
-      return "NVRTC's build lacks the variable `" + before->name + "`";
+      return keeps_clangs("NVRTC's build lacks the variable `" + before->name + "`");
     }
     // What the source does not declare is a constant of the compiler's own, such as a string.
     buffer.symbol = after == program->variables.end() ? "" : after->symbol;
   }
+  std::string why_not_on_gpu = why_bound_to_emulator(plan);
   plan.buffers = std::move(buffers);
   plan.programs = {program};
-  return "";
+  return why_not_on_gpu;
 }
 
 }  // namespace wg

@@ -27,7 +27,8 @@ def check_program_step(status, scene):
     """Holds the run to the same program's on a GPU, which scripts/record-lessons has recorded."""
     program = scene["program"]
     name = " ".join([program["file"], *program.get("arguments", "").split()])
-    on_gpu = json.loads((Path(__file__).parents[1] / "data/programs/lessons.json").read_text())[name]
+    recorded = Path(__file__).parents[1] / "data/programs/lessons.json"
+    on_gpu = json.loads(recorded.read_text())[name]
     kinds = {kind for kind, _ in status["faults"]}
     assert kinds == PROGRAM_FAULTS.get(name, set()), name
     assert status["program"]["exit"] == on_gpu["exit"], name

@@ -76,6 +76,25 @@ TEST_F(MockRunners, AResultComesThroughHostMemoryWhereTheChildCannotBorrowIt) {
   EXPECT_THAT(download(*device, elsewhere.get(), 3), ElementsAre(4, 5, 6));
 }
 
+TEST_F(MockRunners, StoredPointersMoveWithTheirBuffer) {
+  // Three 64-bit words: a pointer to the second, a plain number, and a pointer to the end.
+  Buffer words = ints({8, 7, 5, 0, 24, 7});
+  words.element = {"unsigned long", Scalar::U64};
+  words.columns = 3;
+  words.address = std::uint64_t{7} << 32;
+  const auto local = device->local_runner();
+  for (int run = 0; run < 2; ++run) {
+    local->run(plan_of(words));
+    const auto start = reinterpret_cast<std::uint64_t>(local->result());
+    EXPECT_THAT(download<std::uint64_t>(*device, local->result(), 3),
+                ElementsAre(start + 8, 5, start + 24));
+  }
+  child->run(plan_of(words));
+  const auto moved = download<std::uint64_t>(*device, child->result(), 3);
+  EXPECT_NE(moved[0], words.address + 8);
+  EXPECT_EQ(moved[2] - moved[0], 16);
+}
+
 TEST_F(MockRunners, BothWorkAfterRunningOutOfMemory) {
   const Buffer large = unwritten_ints(mock_largest_allocation);
   Plan large_scratch = three;

@@ -102,7 +102,7 @@ TEST(Program, HasItsOutputTimelineMemoryAndLaunches) {
 
   // A list of nodes gets NVRTC's build, and its pointers can be moved for a GPU.
   const ChosenLaunch weighed = launch_of_pipeline(7);
-  EXPECT_EQ(weighed.why_clangs, "");
+  EXPECT_EQ(weighed.why_not_on_gpu, "");
   const std::vector<Buffer>& buffers = weighed.job->plan.buffers;
   const Buffer& head = *std::ranges::find(buffers, "d_first", &Buffer::name);
   ASSERT_TRUE(may_hold_pointers(head.element));

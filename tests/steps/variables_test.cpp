@@ -31,6 +31,12 @@ __global__ void k(float* out) {
   *cell = sum + side + few[0] + factorial(3) + pair.x;
   __syncthreads();
   out[col] = tile[63 - col];
+  bool inside = col > 33 &&
+                col <= 40;
+  const bool high = (col * 8) & 256;
+  if (inside && high) out[col] += 1;
+  inside = col == 32;
+  if (inside) out[col] += 1;
 }
 //@ block: 64
 //@ blocks: 1
@@ -72,6 +78,9 @@ TEST(Variables, HaveAValueForEachLaneAtEachStep) {
                                         {"few[1]", "43"},
                                         {"cell", "tile + 35"}}));
   EXPECT_THAT(late, Not(Contains(Key("k"))));
+  EXPECT_THAT(values_after(recording, 29, 1, 3),
+              IsSupersetOf(Values{{"inside", "true"}, {"high", "true"}}));
+  EXPECT_THAT(values_after(recording, 31, 1, 3), IsSupersetOf(Values{{"inside", "false"}}));
   // The outermost of three calls is the last to reach its `return`.
   EXPECT_EQ(values_after(recording, 4, 1000, 0), (Values{{"n", "3"}, {"below", "2"}}));
 

@@ -228,7 +228,8 @@ class SourcePanel final : public SidePanel {
     editor.draw(&editor == &reader_ ? "reader" : "editor",
                 room - list_height - (!has_list ? 0 : ImGui::GetStyle().ItemSpacing.y), marks,
                 {has_counters ? CounterMargin::width() : px(10), [&](int line, const Box& box) {
-                   if (is_marked(bench.scene.view, line))
+                   if (is_marked(bench.scene.view, line) &&
+                       std::ranges::find(marks, line, &LineMark::line) == marks.end())
                      fill({box.left, box.top, box.left + ImGui::GetWindowWidth(), box.bottom},
                           faded(colours().accent, 0.2F));
                    return has_counters ? counters_.draw(line, box) : "";

@@ -1,6 +1,7 @@
 #include "observers/steps/recorder.hpp"
 
 #include <cctype>
+#include <numeric>
 #include <utility>
 
 #include "observers/check/fault.hpp"
@@ -154,12 +155,16 @@ void Recorder::add_assignment(const Access& access, int variable, bool only_move
   std::vector<std::byte>& assigned = recording_.assigned;
   recording_.assignments[access.warp].push_back(
       {latest_[access.warp], variable, access.lanes, only_moves, assigned.size()});
-  const int bytes = bytes_of(recording_.variables[variable].scalar);
+  const Scalar scalar = recording_.variables[variable].scalar;
+  const int bytes = bytes_of(scalar);
   assigned.resize(assigned.size() + std::size_t{warp_size} * bytes);
   std::byte* values = &assigned[assigned.size() - std::size_t{warp_size} * bytes];
   check::for_each_lane(access.lanes, [&](int lane) {
-    std::copy_n(access.memory + lane * access.lane_stride + access.offsets[lane], bytes,
-                values + lane * bytes);
+    const std::byte* value = access.memory + lane * access.lane_stride + access.offsets[lane];
+    std::copy_n(value, bytes, values + lane * bytes);
+    // A `bool` may be in a wider register, and is then true where any bit is set.
+    if (scalar == Scalar::Bool)
+      values[lane] = std::reduce(value, value + access.bytes, std::byte{}, std::bit_or());
   });
   if (assigned.size() > limits_.touch_bytes) {
     recording_.is_cut = true;
@@ -194,6 +199,7 @@ void Recorder::on_local_access(const Access& access) {
     Access whole = access;
     whole.offsets = offsets.data();
     whole.lanes = lanes;
+    whole.bytes = bytes;
     add_assignment(whole, variable, false);
   }
 }

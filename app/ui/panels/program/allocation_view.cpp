@@ -69,7 +69,7 @@ void AllocationView::draw_format(Workbench& bench, const std::string& label,
 
   const auto count = static_cast<int>(std::min<std::int64_t>(element_count(), INT_MAX / 2));
   int width = form_.rows > 0 ? static_cast<int>(form_.columns) : 0;
-  if (inline_slider("memory-width", "width %d",
+  if (inline_slider("memory-width", width == 0 ? "no rows" : "width %d",
                     "The elements in a row, which come from the kernel's accesses; 0 for no rows",
                     width, 0, count, true)) {
     format.width = width;

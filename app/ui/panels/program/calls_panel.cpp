@@ -181,6 +181,8 @@ class RowPainter {
     const Font font = box.height() >= px(20) ? Font::Body : Font::Small;
     if (box.width() < px(24) || box.height() < px(11)) return;
     const std::string name = name_on_bar(ran_, event);
+    // The name keeps clear of the ticks at the bar's start.
+    box.left = std::max(box.left, next_tick_);
     if (text_size(name, font).x < box.width() - px(4))
       draw_text(box.middle(), name, font, ink_on(colour), {0.5F, 0.5F});
   }

@@ -95,9 +95,8 @@ void draw_program_controls(Workbench& bench) {
   const ProgramResults& program = bench.results().program;
   if (const std::string why = why_no_launch(program); !why.empty()) return remark(why);
   fact("Kernel", program.launch->plan.launches[0].kernel);
-  if (program.launch->why_clangs.empty()) return;
-  remark("This launch runs only in the emulator, on clang's code and not on NVIDIA's, because " +
-         program.launch->why_clangs + ".");
+  if (program.launch->why_not_on_gpu.empty()) return;
+  remark("This launch runs only in the emulator, because " + program.launch->why_not_on_gpu + ".");
 }
 
 }  // namespace wg

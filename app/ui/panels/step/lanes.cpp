@@ -290,12 +290,13 @@ void draw_step_lanes(Workbench& bench) {
   std::string same;
   const auto variables =
       variables_by_lane(stepper, std::max<std::ptrdiff_t>(room - std::ssize(lines), 0), same);
-  // Where room is short, only the variables that have just changed go before the accesses.
+  // Where room is short, the accesses follow the first few variables and those that just changed.
   const bool all_fit = std::ssize(variables) + std::ssize(lines) <= room;
   std::ptrdiff_t before_accesses = 0;
   for (const steps::VariableView* variable : variables) {
+    const bool goes_first = all_fit || variable->changed != 0 || before_accesses < room / 3;
     lines.insert(
-        all_fit || variable->changed != 0 ? lines.begin() + before_accesses++ : lines.end(),
+        goes_first ? lines.begin() + before_accesses++ : lines.end(),
         [&, variable](const LaneLine& line) { draw_variable_line(stepper, *variable, line); });
   }
   const int hidden = std::max(static_cast<int>(lines.size()) - room, 0);
