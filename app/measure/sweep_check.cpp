@@ -88,20 +88,28 @@ bool grid_follows_size(const Job& job, const Job& smaller) {
 
 /// The faults that need no checker to show: a bad access, or a result that is not all written.
 std::optional<Finding> fault_of_plain_run(const Job& job, const std::stop_token& stop) {
-  DeviceMemory memory(job.plan);
-  const Rendered run = emulate(job.plan, job.plan.passes(), memory, {stop});
-  if (!run.faults.empty()) return run.faults.front();
   const Buffer& result = job.plan.result_buffer();
-  const Allocation& stored = memory.buffer_allocation(job.plan.result);
-  for (std::int64_t i = 0; i < result.count(); ++i) {
-    if (!stored.is_unwritten(i * result.element.bytes(), result.element.bytes())) continue;
-    return Finding{.kind = FindingKind::Unwritten,
-                   .line = job.plan.signature(job.plan.passes() - 1).start.line,
-                   .message = fmt::format("no thread writes element {} of `{}`. Check that the "
-                                          "grid covers the data.",
-                                          grouped(i), result.name)};
+  const int bytes = result.element.bytes();
+  // An element that keeps two different fillings is one that nothing writes.
+  std::vector<bool> is_suspect(result.count(), !result.contents);
+  for (const std::byte filling : {std::byte{0xa5}, std::byte{0x5a}}) {
+    DeviceMemory memory(job.plan);
+    const std::span<std::byte> stored = memory.buffer(job.plan.result);
+    if (!result.contents) std::ranges::fill(stored, filling);
+    const Rendered run = emulate(job.plan, job.plan.passes(), memory, {stop});
+    if (!run.faults.empty()) return run.faults.front();
+    for (std::int64_t i = 0; i < result.count(); ++i) {
+      if (std::ranges::count(stored.subspan(i * bytes, bytes), filling) < bytes)
+        is_suspect[i] = false;
+    }
+    if (std::count(is_suspect.begin(), is_suspect.end(), true) == 0) return {};
   }
-  return {};
+  const std::int64_t i = std::find(is_suspect.begin(), is_suspect.end(), true) - is_suspect.begin();
+  return Finding{.kind = FindingKind::Unwritten,
+                 .line = job.plan.signature(job.plan.passes() - 1).start.line,
+                 .message = fmt::format("no thread writes element {} of `{}`. Check that the "
+                                        "grid covers the data.",
+                                        grouped(i), result.name)};
 }
 
 std::string difference_text(const CheckReport& report, const std::string& baseline, const Job& job,

@@ -15,6 +15,8 @@ namespace wg {
 
 namespace {
 
+constexpr std::byte unwritten_filling{0xa5};
+
 KernelError cannot_give_result(const Job& expected, int line, const std::string& why) {
   return {expected.family(), line, "it cannot give the expected result: " + why};
 }
@@ -74,11 +76,26 @@ bool is_other_output(const Plan& plan, int buffer) {
          result.contents && use_of_buffer(plan, plan.result).loads;
 }
 
-ExpectedOutput other_output(const Plan& plan, const DeviceMemory& memory, int buffer) {
+/// Only the checker marks what is written. So the plan runs again with another filling in that
+/// buffer, and a byte that keeps both fillings is one that nothing writes.
+Elements marks_of_written(const Plan& plan, int buffer, std::span<const std::byte> bytes,
+                          const std::stop_token& stop) {
+  if (plan.buffers[buffer].contents || std::ranges::count(bytes, std::byte{0}) == 0) return {};
+  DeviceMemory memory(plan);
+  std::ranges::fill(memory.buffer(buffer), unwritten_filling);
+  emulate(plan, plan.passes(), memory, {stop});
+  const std::span<const std::byte> again = elements_of(plan, memory, buffer);
+  Elements marks(bytes.size());
+  for (std::size_t i = 0; i < marks.size(); ++i)
+    marks[i] =
+        bytes[i] == std::byte{0} && again[i] == unwritten_filling ? std::byte{0} : std::byte{1};
+  return std::ranges::count(marks, std::byte{0}) == 0 ? Elements{} : marks;
+}
+
+ExpectedOutput other_output(const Plan& plan, const DeviceMemory& memory, int buffer,
+                            const std::stop_token& stop) {
   const std::span<const std::byte> bytes = elements_of(plan, memory, buffer);
-  const std::span<const std::byte> marks = memory.buffer_allocation(buffer).written_marks();
-  return {buffer, Elements(bytes.begin(), bytes.end()),
-          Elements(marks.begin(), marks.begin() + std::min(std::ssize(marks), std::ssize(bytes))),
+  return {buffer, Elements(bytes.begin(), bytes.end()), marks_of_written(plan, buffer, bytes, stop),
           use_of_buffer(plan, buffer).atomics};
 }
 
@@ -209,7 +226,7 @@ ExpectedResults results_of_answer(const Job& answer, const std::stop_token& stop
   ExpectedResults results{{{plan.result, Elements(result.begin(), result.end())}}, may_round(plan)};
   for (int buffer = 0; buffer < std::ssize(plan.buffers); ++buffer) {
     if (is_other_output(plan, buffer))
-      results.outputs.push_back(other_output(plan, memory, buffer));
+      results.outputs.push_back(other_output(plan, memory, buffer, stop));
   }
   add_exact_sums(plan, results, stop);
   return results;

@@ -58,6 +58,16 @@ def test_a_dropped_term_fails_against_a_filter(run, tmp_path, name, result, loop
     assert "whose sums are exact" in report["faults"][0]["message"]
 
 
+def test_a_second_output_is_compared_wherever_the_answer_writes_it(run, tmp_path):
+    parameters = "const float* a, float* first, float* second, int n"
+    body = "if (i < n) {{ first[i] = a[i]; {} }}\n//@ size: 40x3\n//@ arg first: result"
+    write_kernel(tmp_path / "answer.cu", parameters, body.format("if (i % 2) second[i] = 0;"))
+    for store, passes in (("second[i] = i % 2 ? 0 : 7;", True), ("second[i] = i == 77;", False)):
+        write_kernel(tmp_path / "k.cu", parameters, body.format(store))
+        report = checked(run, "k.cu", "--expect", "answer.cu", passes=passes)
+    assert "second[77]" in report["faults"][0]["message"]
+
+
 def test_the_pairing_is_said(run, cases):
     said = run("check", "by-place/matmul-MNK.cu", "--expect", "matrix-product").stderr
     assert all(f"`{own}` for `{theirs}`" in said

@@ -101,11 +101,15 @@ TEST(SweepCheck, ALargeLaunchIsCheckedAtASmallerSize) {
 TEST(SweepCheck, AGridThatCoversOnlyTheSmallerSizeDoesNotWin) {
   const std::string right = kernel_with(long_sum + "out[i] = sum;");
   const JobPtr part =
-      job_of(setup_of_text("//@ block: 16x16\n//@ blocks: 60, 60\n" + right, {1030, 1030}));
+      job_of(setup_of_text("//@ block: 16x16\n"
+                           "//@ blocks: min(up(width, 16), 60), min(up(height, 16), 60)\n" +
+                               right,
+                           {1030, 1030}));
   const JobPtr other = job_of(setup_of_text(kernel_with(doubling), {1030, 1030}));
   const SweepResult result = estimated({part, other}, {true});
   EXPECT_FALSE(result.verdict);
   EXPECT_THAT(result.rows[0].skipped, HasSubstr("no thread writes element 960 of `out`"));
+  EXPECT_TRUE(estimated({job_of(setup_of_text(right, {1030, 1030})), other}, {true}).verdict);
 }
 
 TEST(SweepCheck, SaysWhetherTwoBuiltInResultsDiffer) {
