@@ -17,16 +17,22 @@ h2 { font-size: 1.2em; margin: 2em 0 0.4em; break-after: avoid }
 p { max-width: 46em; white-space: pre-line; overflow-wrap: break-word }
 code { font: 0.92em "JetBrains Mono", ui-monospace, monospace; white-space: pre-wrap }
 figure { display: flex; gap: 6px; align-items: flex-start; margin: 1em 0; break-inside: avoid }
-figure.listing { display: block; break-inside: auto }
+figure.listing { display: block }
+code, pre { font-variant-ligatures: none !important }
+.beside { display: flex; gap: 1em; align-items: flex-start }
+.beside > div { flex: 1; min-width: 0 }
+.beside > figure { flex: none; width: 17% }
 figcaption { font-size: 0.85em; color: #59616e; break-after: avoid }
-img { min-width: 0; height: auto; outline: 1px solid #d0d5dd }
+img { min-width: 0; height: auto; border: 1px solid #d0d5dd }
 pre { font: 0.8em/1.4 "JetBrains Mono", ui-monospace, monospace; margin: 0.2em 0; padding: 0.5em 0;
       border: 1px solid #d0d5dd; white-space: pre-wrap; overflow-wrap: anywhere; orphans: 4; widows: 4 }
 pre span { display: block; padding: 0 0.6em 0 3.6em; break-inside: avoid }
 /* Numbers and counters are not part of the text, so a copy of it compiles. */
 pre span::before { content: attr(data-line); float: left; margin-left: -3.6em; width: 2.6em;
                    text-align: right; color: #6b7380 }
-pre span[data-note]::after { content: attr(data-note); float: right; margin-top: -1.4em; color: #0a5ca8 }
+pre span[data-note] { display: flex; justify-content: space-between; gap: 0 1em; position: relative }
+pre span[data-note]::before { position: absolute }
+pre span[data-note]::after { content: attr(data-note); flex: none; color: #0a5ca8 }
 pre .marked { background: #dcebfb; font-weight: 600; print-color-adjust: exact }
 .room { height: 4.5em; border-bottom: 1px solid #d0d5dd; max-width: 46em; break-before: avoid }
 footer { margin-top: 3em; font-size: 0.85em; color: #59616e }
@@ -69,7 +75,10 @@ std::string html_section(const HandoutStep& step, int number) {
                   step.title.empty() ? fmt::format("Step {}", number)
                                      : fmt::format("{}. {}", number, markup_escaped(step.title)));
   html += html_paragraph("", step.text);
+  const bool is_beside = step.has_picture_beside_code && !step.listings.empty();
+  if (is_beside) html += "<div class=\"beside\"><div>\n";
   for (const HandoutListing& listing : step.listings) html += html_listing(listing);
+  if (is_beside) html += "</div>\n";
   if (!step.figures.empty()) html += "<figure>\n";
   for (const auto& [png, size, description] : step.figures) {
     html += fmt::format(
@@ -77,6 +86,7 @@ std::string html_section(const HandoutStep& step, int number) {
         size.width, size.height, markup_escaped(description), base64_of(png));
   }
   if (!step.figures.empty()) html += "</figure>\n";
+  if (is_beside) html += "</div>\n";
   html += html_paragraph("Question.", step.question) + html_paragraph("Answer.", step.answer);
   if (!step.question.empty() && step.answer.empty()) html += "<div class=\"room\"></div>\n";
   return html + "</section>\n";

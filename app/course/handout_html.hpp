@@ -37,6 +37,7 @@ struct HandoutStep {
   std::string answer;  ///< where a question has none, there is room to write one
   std::vector<HandoutFigure> figures;
   std::vector<HandoutListing> listings;
+  bool has_picture_beside_code = false;  ///< or else below it
 };
 
 struct Handout {

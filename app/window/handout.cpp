@@ -33,6 +33,7 @@ HandoutStep handout_step(Workbench& bench, Camera& camera,
                    bench.lecture->revealed ? fill_in_figures(bench, step.answer) : ""};
   if (!step.has_scene) return page;
   page.listings = listings_of(bench);
+  page.has_picture_beside_code = is_code_in_front(bench);
   if (camera.shows(Part::Picture)) {
     page.figures.push_back(figure_of(camera.take(Part::Picture), "The picture of " + name));
   }
