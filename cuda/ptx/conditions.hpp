@@ -1,4 +1,6 @@
-// From the jumps of the PTX back to the source's `if`s, loops and `?:`s.
+// From the jumps of the PTX back to the source's `if`s, loops and `?:`s. Nested `if`s that the
+// compiler has merged into one jump are one condition. The PTX gives one place for a whole line, so
+// where both arms are on the condition's line, the one that the jump falls through to is the first.
 #pragma once
 
 #include "ptx/kernel_code.hpp"

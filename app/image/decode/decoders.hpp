@@ -1,3 +1,5 @@
+// A new format is one file in this folder, declared here and listed in recognise.cpp.
+// tests/image/make-data writes the sample files.
 #pragma once
 
 #include "image/decode/orientation.hpp"

@@ -1,3 +1,5 @@
+// The Laplacian of Gaussian. Its `tuned` variant keeps its rows in shared memory at every size,
+// since only K=3 gains without, by 3%. Wider strips, streaming stores and prefetches gain nothing.
 #include "filters/filter.hpp"
 
 #include <algorithm>
