@@ -18,8 +18,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
     build_packages+=(libheif-plugin-libde265 libheif-plugin-dav1d)
   test_packages=(libgtest-dev libgmock-dev xvfb procps
     python3-pytest python3-pytest-xdist python3-xlib python3-numpy python3-pil)
-  check_packages=(clang-19 clang-format-19 clang-tidy-22 libclang-rt-19-dev libomp-22-dev
-    flake8 mypy shellcheck dpkg-dev file git)
+  check_packages=(clang-19 clang-format-19 clang-tidy-22 libclang-rt-19-dev
+    clang-22 libclang-rt-22-dev libomp-22-dev flake8 mypy shellcheck dpkg-dev file git)
 }
 
 install_missing() {

@@ -85,7 +85,7 @@ class LaunchModel {
   double ms_of(double cycles) const { return cycles / card_.clock_mhz / 1e3; }
 
   /// One block's waits hide another's work only if they are out of step. The warps of a block start
-  /// in step, and drift apart in a long kernel with no barrier.
+  /// in step, and drift apart in a long kernel with no barrier. The result is the p of a p-norm.
   double overlap_sharpness(int warps) const {
     constexpr double drifting_cycles = 1000;
     constexpr double sharpest = 3;

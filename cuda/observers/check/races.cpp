@@ -8,6 +8,7 @@ namespace wg::check {
 namespace {
 
 constexpr std::size_t most_put_off = 4096;
+constexpr std::size_t most_chunks_after_a_race = 8192;
 
 /// The allocations that a launch may change through its arguments and its variables' names.
 std::vector<const Allocation*> written_allocations(const PreparedLaunch& launch,
@@ -59,8 +60,18 @@ void Races::on_block_start(Index3 block) {
   forget_shared();
 }
 
+void Races::limit_history() {
+  const auto is_between_blocks = [](const Fault& fault) {
+    return fault.cause == Cause::Race && fault.party.block != fault.other.block;
+  };
+  if (std::ranges::none_of(log_.faults(), is_between_blocks)) return;
+  std::size_t chunks = 0;
+  for (const Shadow& shadow : global_.shadows()) chunks += shadow.chunks().size();
+  if (chunks > most_chunks_after_a_race) global_.forget();
+}
+
 void Races::on_block_end() {
-  if (!overlap_) return;
+  if (!overlap_) return limit_history();
   for (const Shadow& shadow : global_.shadows()) {
     if (!shadow.chunks().empty()) overlap_->add(shadow, ordering_.has_block_atomics());
   }

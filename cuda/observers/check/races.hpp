@@ -58,6 +58,8 @@ class Races final : public Observer {
 
   /// Whether the launch may change a region of global memory, so that a load of it can race.
   [[gnu::noinline]] bool may_write(const Region& region) const;
+  /// Once blocks are known to race, a history of all their memory is not worth its room.
+  void limit_history();
   void forget_shared();
   void put_off(const Access& access, SharedArray& array);
   [[gnu::noinline]] void mark(const Access& access);
