@@ -21,13 +21,17 @@ set(warnings -Wall -Wextra -Wno-unknown-pragmas -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND warnings -Wno-restrict)  # GCC bug 105329: false alarms on std::string's operator+
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  list(APPEND warnings -Wno-deprecated-declarations)  # libstdc++ 12's own std::stable_sort earns it
+endif()
 if(WARPGLASS_WERROR)
   list(APPEND warnings -Werror)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 
 if(WARPGLASS_SANITIZE)
-  # Unoptimised code builds sooner, and inlining can hide a fault.
+  # Unoptimised code builds sooner, and inlining can hide a fault. The presets use clang, which
+  # builds such code in half of the time that GCC takes.
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")
   set(WARPGLASS_LIGHT_OPTIMISATION -O0)
   set(sanitize -fsanitize=${WARPGLASS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -29,7 +29,7 @@ T as_on_card(T result, Inputs... inputs) {
 template <class T>
 T lesser(T a, T b) {
   const auto either = std::bit_cast<T>(std::bit_cast<BitsOf<T>>(a) | std::bit_cast<BitsOf<T>>(b));
-  const T unequal = (a < b) | std::isnan(b) ? a : b;
+  const T unequal = ((a < b) | std::isnan(b)) ? a : b;
   return a == b ? either : unequal;
 }
 
