@@ -201,10 +201,11 @@ const std::vector<Field<View>>& view_fields() {
       plain(&View::step_block_z, "step-block-z", "Its z", 0, far),
       plain(&View::step_warp, "step-warp", "The warp that the stepper follows", 0, 31),
       plain(&View::step_line, "step-line", "The line that it has just run; 0 is the start", 0, 1e7),
-      plain(&View::step_visit, "step-visit", "Which time it is on that line, counting from 1", 0, 1e7),
+      plain(&View::step_visit, "step-visit", "Which time it is on that line, counting from 1", 0,
+            1e7),
       plain(&View::step_after, "step-after", "How many more lines it has run from there", 0, 1e7),
       plain(&View::step_together, "step-together", "Move all warps a line at a time"),
-      plain(&View::step_optimised, "step-optimised", "Step the optimised build"),
+      plain(&View::step_optimised, "step-optimised", "Step the optimized build"),
       plain(&View::step_banks, "step-banks", "Lay shared memory out by its banks"),
       {choice("step-breakpoints", "The lines to stop at", {}),
        [](const View& view) {
@@ -214,7 +215,8 @@ const std::vector<Field<View>>& view_fields() {
        [](View& view, const Value& value) {
          view.step_breakpoints = line_numbers_in(std::get<std::string>(value));
        }},
-      plain(&View::step_clicks, "step-clicks", "The most lines that a clicker runs in a lesson's step", 0, 1000)};
+      plain(&View::step_clicks, "step-clicks",
+            "The most lines that a clicker runs in a lesson's step", 0, 1000)};
   return fields;
 }
 

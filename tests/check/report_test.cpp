@@ -29,18 +29,18 @@ TEST(Report, NamesTheThreadTheIndexAndTheSize) {
   EXPECT_EQ(fault.count, 19 * 256 - 4712);
   EXPECT_THAT(to_text(fault),
               AllOf(testing::StartsWith("faults.cu:9:"),
-                    HasSubstr(": out-of-bounds: thread 104 of block 18 reads in[4712]"),
-                    HasSubstr("in has 4,712 elements")));
+                    HasSubstr(": out-of-bounds: thread 104 of block 18 reads `in[4712]`"),
+                    HasSubstr("`in` has 4,712 elements")));
   EXPECT_THAT(first_fault("left_neighbour").message, HasSubstr("in[-1]"));
   EXPECT_THAT(first_fault("tile_without_halo").message,
-              HasSubstr("thread (0,15) of block (0,0) reads tile[16][0], but tile "
+              HasSubstr("thread (0,15) of block (0,0) reads `tile[16][0]`, but `tile` "
                         "has 256 elements (16 rows of 16)"));
 }
 
 TEST(Report, NamesBothSidesOfARace) {
   const Finding fault = first_fault("syncwarp_for_a_block");
   EXPECT_EQ(fault.other_line, fault.line - 2);
-  EXPECT_THAT(fault.message, AllOf(HasSubstr("thread 0 of block 0 reads part[32]"),
+  EXPECT_THAT(fault.message, AllOf(HasSubstr("thread 0 of block 0 reads `part[32]`"),
                                    HasSubstr("thread 32 writes it"), HasSubstr("__syncthreads()")));
   EXPECT_THAT(first_fault("sum_without_atomic").message, HasSubstr("atomicAdd()"));
   EXPECT_THAT(first_fault("second_barrier_missing").message, HasSubstr("a second __syncthreads()"));
@@ -56,7 +56,7 @@ TEST(Report, SuggestsALineWhereAGuessMayBeWrong) {
 TEST(Report, GivesThePatternOfWhatIsUnwritten) {
   EXPECT_THAT(first_fault("grid_rounded_down").message,
               AllOf(HasSubstr("1,640 of the 4,712"), HasSubstr("the last 12 columns and 14 rows"),
-                    HasSubstr("out[64] (row 0, column 64)"), HasSubstr("only 4x3 blocks")));
+                    HasSubstr("`out[64]` (row 0, column 64)"), HasSubstr("only 4x3 blocks")));
   EXPECT_THAT(first_fault("border_skipped").message,
               HasSubstr("the first 1 column and 1 row, and the last 1 column and 1 row"));
   EXPECT_THAT(first_fault("alpha_forgotten").message, HasSubstr("channel 3"));

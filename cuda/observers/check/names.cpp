@@ -108,7 +108,7 @@ std::string at_line(const std::string& line) {
 }
 
 std::string ArrayView::quoted() const {
-  return name.empty() ? "the buffer" : has_backticks ? "`" + name + "`" : name;
+  return name.empty() ? "the buffer" : "`" + name + "`";
 }
 
 std::string ArrayView::with_origin() const {
@@ -119,13 +119,12 @@ std::string ArrayView::element_at(std::int64_t offset) const {
   if (is_scalar && offset == 0) return quoted();
   const std::int64_t index = divide_down(offset, element_bytes);
   if (name.empty()) return fmt::format("element {} of a buffer", index);
-  std::string element = fmt::format("{0}{1}[{2}]{0}", has_backticks ? "`" : "", name, index);
+  std::string element = fmt::format("`{}[{}]`", name, index);
   if (row_bytes == 0 || offset > max_buffer_bytes) return element;
   const std::int64_t row = divide_down(offset, row_bytes);
   const std::int64_t column = (offset - row * row_bytes) / column_bytes;
-  return has_two_indices
-             ? fmt::format("{0}{1}[{2}][{3}]{0}", has_backticks ? "`" : "", name, row, column)
-             : fmt::format("{} (row {}, column {})", element, row, column);
+  return has_two_indices ? fmt::format("`{}[{}][{}]`", name, row, column)
+                         : fmt::format("{} (row {}, column {})", element, row, column);
 }
 
 std::string ArrayView::size_text() const {
@@ -165,7 +164,6 @@ ArrayView view_of(const PreparedLaunch& launch, const Region& region, unsigned a
   } else if (region.allocation != nullptr && region.allocation->element_bytes > 0) {
     view.element_bytes = region.allocation->element_bytes;
   }
-  view.has_backticks = plan.is_from_program;
   view.count = region.bytes / view.element_bytes;
   return view;
 }

@@ -23,14 +23,13 @@ struct ArrayView {
   bool is_scalar = false;
   bool has_two_indices = false;  ///< it is declared as `tile[16][16]`
   bool is_dynamic_shared = false;
-  bool has_backticks = false;
   std::string origin;  ///< as `Allocation::origin`
 
   /// "`d_in`", or "the buffer" where it has no name.
   std::string quoted() const;
   /// "`d_in` (allocated on line 12)".
   std::string with_origin() const;
-  /// "in[4712] (row 62, column 0)", or "tile[2][5]" where the source has two indices.
+  /// "`in[4712]` (row 62, column 0)", or "`tile[2][5]`" where the source has two indices.
   std::string element_at(std::int64_t offset) const;
   /// "4,712 elements (62 rows of 76)".
   std::string size_text() const;

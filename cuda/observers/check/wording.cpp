@@ -166,7 +166,7 @@ Wording word_fault(const Fault& fault, const PreparedLaunch& launch) {
           fmt::format("{} reads a variable that has no value yet, and uses the outcome on line {}",
                       thread, fault.other.place.line),
           "Give it one where it is declared, such as `float sum = 0.0f`.",
-          "Nothing when it runs, though the compiler may warn. The optimiser takes any value "
+          "Nothing when it runs, though the compiler may warn. The optimizer takes any value "
           "that suits it, so the result may change with the compiler's options."};
     case Cause::Endless:
       if (!fault.text.empty()) {

@@ -23,9 +23,7 @@ Finding advice_at(FindingKind kind, const PreparedLaunch& launch, Place place, s
 Finding describe_costly_access(const PreparedLaunch& launch, const Site& site,
                                const SiteCounts& counts) {
   const bool global = is_global(site.action);
-  const std::string buffer = counts.buffer.empty()           ? "a buffer"
-                             : launch.plan().is_from_program ? "`" + counts.buffer + "`"
-                                                             : counts.buffer;
+  const std::string buffer = counts.buffer.empty() ? "a buffer" : "`" + counts.buffer + "`";
   const double actual = counts.per_request(counts.cost);
   const double least = counts.per_request(counts.least);
   Finding finding =
@@ -76,7 +74,7 @@ Finding describe_local_memory(const PreparedLaunch& launch, Place place, std::in
 
 std::string only_optimised_message(const Finding& stop) {
   return fmt::format(
-      "only the optimised build is checked in full. In the unoptimised build, {}",
+      "only the optimized build is checked in full. In the unoptimized build, {}",
       stop.kind == FindingKind::Endless ? "the kernel runs for too long." : stop.message);
 }
 

@@ -58,7 +58,8 @@ std::string bounds_cure(const Fault& fault, const ArrayView& array, bool is_from
   }
   return fmt::format(
       "Test the index against the size first: a grid that is rounded up has threads beyond the "
-      "data, and the last element has no neighbour. If `{0}` should have more elements, say so with "
+      "data, and the last element has no neighbour. If `{0}` should have more elements, say so "
+      "with "
       "`//@ arg {0}: [count]`.",
       array.name);
 }
@@ -286,7 +287,7 @@ Wording word_unset_memory(const Fault& fault, const PreparedLaunch& launch) {
                   "before the launch, or write the element first."
                 : fmt::format(
                       "cudaMalloc() does not clear memory. Write the element first, or sum in a "
-                      "variable and store that. If the host clears {0}, say so with "
+                      "variable and store that. If the host clears `{0}`, say so with "
                       "`//@ arg {0}: {1}zeros`.",
                       array.name, region.buffer == launch.plan().result ? "result " : ""),
             "Nothing, at any time. Fresh memory often holds zeros, so the first run may look "

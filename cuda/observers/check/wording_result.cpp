@@ -110,7 +110,7 @@ std::string unwritten_cure(const Spared& spared, const Buffer& result, const Lau
   }
   return fmt::format(
       "Check the index and the guard round the store, and that every path stores. If the host "
-      "clears {0} first, say so with {1} zeros`; if it is smaller, with {1} [count]`.",
+      "clears `{0}` first, say so with {1} zeros`; if it is smaller, with {1} [count]`.",
       result.name, first);
 }
 
@@ -125,7 +125,7 @@ Finding result_finding(FindingKind kind, const Plan& plan, const CheckReport& re
 
 std::string share_text(std::int64_t count, const Buffer& result) {
   return fmt::format(
-      "{} of the {} of {}", grouped(count),
+      "{} of the {} of `{}`", grouped(count),
       counted(result.count(), result.type_bytes == result.element.bytes() ? "element" : "pixel"),
       result.name);
 }
@@ -215,7 +215,7 @@ Finding describe_other_form(const Plan& plan, const CheckReport& report, const B
   const Buffer& result = plan.result_buffer();
   Finding finding = result_finding(FindingKind::WrongResult, plan, report, 1);
   finding.message = fmt::format(
-      "{0} has {1} of {2}, but {3} gives {4} of {5}. Say its size with `//@ arg {0}: result "
+      "`{0}` has {1} of {2}, but {3} gives {4} of {5}. Say its size with `//@ arg {0}: result "
       "[rows][columns]`.",
       result.name, view_of(result).size_text(), result.element.name, expected_name,
       view_of(expected).size_text(), expected.element.name);
