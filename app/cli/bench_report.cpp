@@ -97,11 +97,14 @@ std::string why_no_verdict(const Benchmark& benchmark) {
   const BenchmarkRow& a = benchmark.rows.front();
   const BenchmarkRow& b = benchmark.rows.back();
   const bool are_timed = a.skipped.empty() && b.skipped.empty();
-  if (!are_timed && benchmark.engine == EngineKind::Gpu) return "one of the two kernels was not timed";
-  if (!are_timed) return "one of the two kernels was not timed. With no GPU, use `warpglass estimate`";
+  if (!are_timed && benchmark.engine == EngineKind::Gpu)
+    return "one of the two kernels was not timed";
+  if (!are_timed)
+    return "one of the two kernels was not timed. With no GPU, use `warpglass estimate`";
   if (!why_pair_is_unchecked(a, b).empty()) return "to get one without the check, add --unchecked";
   if (a.engine == EngineKind::Cpu && b.engine == EngineKind::Cpu && share_cpu_loop(*a.job, *b.job))
-    return "the CPU runs the same loop for every variant and block. With no GPU, use `warpglass estimate`";
+    return "the CPU runs the same loop for every variant and block. With no GPU, use `warpglass "
+           "estimate`";
   return "it takes " + std::to_string(least_pairs) + " samples of each";
 }
 

@@ -196,7 +196,8 @@ void draw_controls(Workbench& bench) {
   if (bench.scene.setup.has_program()) {
     draw_program_controls(bench);
     if (const JobPtr job = bench.results().wanted) draw_launch_facts(bench, *job);
-    return fold("advanced", "Advanced", "The engine, and the route to the screen", [&] { draw_engine(bench); });
+    return fold("advanced", "Advanced", "The engine, and the route to the screen",
+                [&] { draw_engine(bench); });
   }
   draw_filters(bench);
   Setup& setup = bench.scene.setup;

@@ -18,7 +18,7 @@ class Dock {
   struct Tab {
     std::string id;
     const PanelKind* kind = nullptr;  ///< null for the picture and the controls
-    std::string first_id;  ///< of the open ones that the layout puts together with it
+    std::string first_id;             ///< of the open ones that the layout puts together with it
     bool is_alone = false;            ///< the layout gives it a place of its own
   };
 

@@ -147,7 +147,8 @@ void run_checked(const PreparedLaunch& launch, const CheckOptions& options, Chec
   const std::int64_t shares =
       blocks / divide_up(least_threads_per_worker, launch.launch().block.count());
   const auto facts = facts_of(launch);
-  if (shares > 1 && !options.runs_once && !facts->has_device_fences && !launch.syncs_grid() && !launch.uses_heap()) {
+  if (shares > 1 && !options.runs_once && !facts->has_device_fences && !launch.syncs_grid() &&
+      !launch.uses_heap()) {
     const std::int64_t threads =
         facts->depends_on_block_order ? 1 : std::min<std::int64_t>(options.threads, shares);
     if (Attempt(launch, options, run).run_apart(static_cast<int>(threads))) return;
