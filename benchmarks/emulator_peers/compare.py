@@ -78,10 +78,11 @@ def show(name: str, unit: str, cells: list[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", default="build/warpglass", type=os.path.abspath)
+    parser.add_argument("--program", default="build/warpglass")
     parser.add_argument("--quick", action="store_true", help="leave out Oclgrind")
     parser.add_argument("kernels", nargs="*", default=list(PROBLEMS))
     arguments = parser.parse_args()
+    arguments.program = os.path.abspath(arguments.program)
     render = ["render", "--engine", "emulator", "-o", "out.npy"]
     # Each has its place in `Problem.sizes`.
     tools: dict[str, tuple[int, Callable[[str, int], float]]] = {
