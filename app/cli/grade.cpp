@@ -14,6 +14,7 @@
 #include "course/supplied_files.hpp"
 #include "platform/atomic_file.hpp"
 #include "platform/child.hpp"
+#include "platform/software_folders.hpp"
 
 namespace wg {
 namespace {
@@ -201,6 +202,13 @@ bool run_grading(const Arguments& arguments) {
   std::vector<fs::path> inputs = rules.own_files;
   inputs.emplace_back(arguments.expect);
   inputs.insert(inputs.end(), arguments.submissions.begin(), arguments.submissions.end());
+  for (const fs::path& input : inputs) {
+    if (exercise.is_program() && fs::exists(input) && lies_among_software(input)) {
+      throw std::runtime_error(printable(input.string()) +
+                               " lies among the system's software, which students' programs can "
+                               "read. Move it to another folder, such as one in your home.");
+    }
+  }
   prepare_reports(arguments, inputs);
   const std::vector<GradeRow> rows = grade_all(arguments, check, listed.submissions);
   const auto passes =

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 
 #include "platform/running.hpp"
+#include "platform/software_folders.hpp"
 #include "platform/unique_fd.hpp"
 
 namespace wg::running {
@@ -24,6 +25,13 @@ class Confines : public Confined, public testing::WithParamInterface<int> {
     return run_process({.command = subject(words)}).succeeded();
   }
 };
+
+TEST(SoftwareFolders, HoldWhatLiesBelowThemHoweverItIsNamed) {
+  for (const char* path : {"/usr/share/course/week3.cu", "/usr/src/../local/lib/answers", "/bin"})
+    EXPECT_TRUE(lies_among_software(path)) << path;
+  for (const char* path : {"/usr/src/week3.cu", "/share/week3.cu", "/usr/shared", "/usr"})
+    EXPECT_FALSE(lies_among_software(path)) << path;
+}
 
 TEST_P(Confines, ReadingToWhatIsListed) {
   const fs::path root = outside_.path();

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#include "platform/software_folders.hpp"
 #include "platform/supervisor/proc_file.hpp"
 
 namespace wg {
@@ -30,17 +31,23 @@ constexpr std::uint64_t rights_of_plain_file = LANDLOCK_ACCESS_FS_EXECUTE |
 constexpr std::uint64_t scratch_rights =
     ~(LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK | LANDLOCK_ACCESS_FS_MAKE_SOCK);
 
-/// In /, /usr and /usr/local. Other folders there, such as /usr/src, may hold someone's work.
-constexpr std::array software_folders{"bin",   "sbin",    "lib",     "lib32",
-                                      "lib64", "libexec", "include", "share"};
-
 /// Most of /etc is left out, because root owns secrets there.
-constexpr std::array system_files{
-    "/usr/local/cuda",         "/etc/ld.so.cache",  "/etc/ld.so.conf", "/etc/ld.so.conf.d",
-    "/etc/localtime",          "/etc/locale.alias", "/etc/os-release", "/etc/lsb-release",
-    "/etc/debian_version",     "/dev/zero",         "/dev/random",     "/dev/urandom",
-    "/proc/cpuinfo",           "/proc/meminfo",     "/proc/stat",      "/sys/devices/system/cpu",
-    "/sys/devices/system/node"};
+constexpr std::array system_files{"/etc/ld.so.cache",
+                                  "/etc/ld.so.conf",
+                                  "/etc/ld.so.conf.d",
+                                  "/etc/localtime",
+                                  "/etc/locale.alias",
+                                  "/etc/os-release",
+                                  "/etc/lsb-release",
+                                  "/etc/debian_version",
+                                  "/dev/zero",
+                                  "/dev/random",
+                                  "/dev/urandom",
+                                  "/proc/cpuinfo",
+                                  "/proc/meminfo",
+                                  "/proc/stat",
+                                  "/sys/devices/system/cpu",
+                                  "/sys/devices/system/node"};
 
 int landlock_abi() {
   const long abi =
@@ -63,12 +70,7 @@ FileRules::FileRules(const RunOrder& order)
       static_cast<int>(syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0)));
   if (ruleset_.get() < 0) throw_with_errno("cannot make Landlock rules");
 
-  for (const std::string root : {"/usr/", "/usr/local/", "/"}) {
-    for (const std::string_view name : software_folders) {
-      // On a cluster, /share often holds the users' files.
-      if (root != "/" || name != "share") allow(root + name.data(), read_rights);
-    }
-  }
+  for (const auto& folder : software_folders()) allow(folder, read_rights);
   for (const char* path : system_files) allow(path, read_rights);
   allow("/dev/null", rights_of_plain_file);
   allow(std::filesystem::path(order.folder) / order.executable,
