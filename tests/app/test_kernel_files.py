@@ -214,7 +214,8 @@ def test_a_guess_is_corrected_in_the_panel(start, darken):
 def test_a_compile_error_leaves_the_last_good_picture(start, darken, tmp_path):
     app = start("darken.cu", "in.png", "--timing", "off")
     shown = app.settle()["shown"]
-    (tmp_path / "broken.cu").write_text(PROGRAM.replace("max(in", "max(inn"))
+    kernel = PROGRAM[:PROGRAM.index("int main")]
+    (tmp_path / "broken.cu").write_text(kernel.replace("max(in", "max(inn"))
     app.drop("broken.cu")
     assert app.shows("broken.cu:10:")["shown"] == shown
 

@@ -98,7 +98,7 @@ class SourcePanel final : public SidePanel {
         bench.scene.setup.kernel.text) {
       draw_file(bench, kernel->editor, kernel->name(), *bench.scene.setup.kernel.text);
     } else if (program == nullptr) {
-      return;
+      if (kernel != nullptr) remark("This page appears once the kernel has compiled.");
     } else if (page == SourcePage::Host && bench.hides(Topic::Launch)) {
       remark(hidden_note);
     } else if (page == SourcePage::Host) {
@@ -161,8 +161,10 @@ class SourcePanel final : public SidePanel {
            copy.is_draft() ? "Not yet saved to a file"
                            : copy.path() + (copy.is_dirty() ? ", with unsaved changes" : ""));
     }
-    if (program == nullptr) return;
-    for (int i = kernel != nullptr ? 1 : 0; i < std::ssize(program->files); ++i)
+    // The other pages keep their places while a file compiles, so that Save does not move.
+    if (program == nullptr && kernel == nullptr) return;
+    for (int i = kernel != nullptr ? 1 : 0; program != nullptr && i < std::ssize(program->files);
+         ++i)
       page(SourcePage::Kernel, i, "file:" + program->files[i].name, program->files[i].name,
            "Show this file");
     const bool is_whole = bench.scene.setup.has_program();
