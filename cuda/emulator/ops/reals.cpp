@@ -1,7 +1,8 @@
-// Arithmetic on floats and doubles. The approximate instructions get the C library's value.
+// Arithmetic on floats and doubles.
 #include <cmath>
 #include <limits>
 
+#include "emulator/ops/approximate.hpp"
 #include "emulator/ops/lanewise.hpp"
 
 namespace wg::emu {
@@ -77,8 +78,8 @@ void add_arithmetic(OperationTable& table) {
                [](T a, T b) { return std::isunordered(a, b) ? as_on_card(a + b) : lesser(a, b); });
   table.scalar("max.NaN",
                [](T a, T b) { return std::isunordered(a, b) ? as_on_card(a + b) : greater(a, b); });
-  table.scalar("ex2", [](T a) { return as_on_card(std::exp2(a)); }, 48);
-  table.scalar("tanh", [](T a) { return as_on_card(std::tanh(a)); }, 160);
+  table.scalar("ex2", [](T a) { return as_on_card(static_cast<T>(approximate::exp2(a))); }, 48);
+  table.scalar("tanh", [](T a) { return as_on_card(static_cast<T>(approximate::tanh(a))); }, 160);
 
   table.vector("ftz", [](T a) { return std::abs(a) < Limits::min() ? std::copysign(T{0}, a) : a; });
   table.vector("settle_nan", [](T a) { return as_on_card(a, a); });
@@ -112,9 +113,12 @@ void add_real_operations(OperationTables& tables) {
   add_arithmetic<double>(tables.f64);
   add_tests<float>(tables.f32);
   add_tests<double>(tables.f64);
-  tables.f32.scalar("sin", [](float a) { return as_on_card(std::sin(a)); }, 80);
-  tables.f32.scalar("cos", [](float a) { return as_on_card(std::cos(a)); }, 80);
-  tables.f32.scalar("lg2", [](float a) { return as_on_card(std::log2(a)); }, 48);
+  tables.f32.scalar(
+      "sin", [](float a) { return as_on_card(static_cast<float>(approximate::sin(a))); }, 80);
+  tables.f32.scalar(
+      "cos", [](float a) { return as_on_card(static_cast<float>(approximate::cos(a))); }, 80);
+  tables.f32.scalar(
+      "lg2", [](float a) { return as_on_card(static_cast<float>(approximate::log2(a))); }, 48);
   // It multiplies by a reciprocal, which is flushed to zero for a huge divisor.
   tables.f32.vector(
       "div.approx",
