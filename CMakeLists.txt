@@ -4,8 +4,10 @@ project(warpglass VERSION 0.1.0 LANGUAGES C CXX
 
 option(WARPGLASS_CUDA "Build the gpu engine" ON)
 option(WARPGLASS_REDISTRIBUTABLE "Install only those CUDA headers that may be passed on" OFF)
+option(WARPGLASS_PRECOMPILE_ALL "Compile every built-in kernel now, not only the first screen's" OFF)
 option(WARPGLASS_TESTS "Build the tests" ON)
 option(WARPGLASS_BENCHMARKS "Build the library for the peer benchmark" OFF)
+option(WARPGLASS_UNOPTIMISED "Build a slow program quickly, to try out the packaging" OFF)
 option(WARPGLASS_WERROR "Treat warnings as errors" OFF)
 set(WARPGLASS_CUDA_HOME "" CACHE PATH "The folder of NVRTC's lib and include, if not the usual one")
 set(WARPGLASS_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
@@ -20,7 +22,11 @@ endforeach()
 
 add_subdirectory(cuda)
 add_subdirectory(app)
-include(cmake/install.cmake)
+if(SKBUILD)
+  include(cmake/install_wheel.cmake)
+else()
+  include(cmake/install.cmake)
+endif()
 
 if(WARPGLASS_BENCHMARKS)
   add_subdirectory(benchmarks)

@@ -6,6 +6,7 @@
 #include "compile/toolchain/toolchain.hpp"
 #include "engine/injection.hpp"
 #include "platform/child.hpp"
+#include "platform/system.hpp"
 #include "scene/values.hpp"
 
 namespace wg {
@@ -61,6 +62,7 @@ int run(Arguments arguments) {
 
 int fail(const char* cause, int exit_code) {
   warn(cause);
+  show_last_words(cause);
   return exit_code;
 }
 
@@ -69,6 +71,7 @@ int fail(const char* cause, int exit_code) {
 
 int main(int argc, char** argv) {
   try {
+    wg::prepare_console();
     if (wg::is_stand_in_nvcc(argv[0])) return wg::run_stand_in_nvcc({argv + 1, argv + argc});
     const std::string role = wg::child_role(argc, argv);
     if (role == wg::compiler_role) return wg::serve_compiler();
@@ -83,6 +86,7 @@ int main(int argc, char** argv) {
     return wg::fail(error.what(), 2);
   } catch (const wg::KernelError& error) {
     std::cerr << error.what() << '\n';  // as a compiler would, for editors to follow
+    wg::show_last_words(error.what());
     return 1;
   } catch (const wg::LaunchError& error) {
     std::cout << error.printed << std::flush;

@@ -7,9 +7,17 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # For code that no pixel passes through, which builds much faster so.
 set(WARPGLASS_LIGHT_OPTIMISATION -O1)
+# For loops over a warp's lanes.
+set(WARPGLASS_FULL_OPTIMISATION -O2 -ftree-vectorize "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>")
+if(WARPGLASS_UNOPTIMISED)
+  set(CMAKE_C_FLAGS_RELEASE "-O0 -DNDEBUG")
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -DNDEBUG")
+  set(WARPGLASS_LIGHT_OPTIMISATION -O0)
+  set(WARPGLASS_FULL_OPTIMISATION -O0)
+endif()
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM)
@@ -34,6 +42,7 @@ if(WARPGLASS_SANITIZE)
   # builds such code in half of the time that GCC takes.
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")
   set(WARPGLASS_LIGHT_OPTIMISATION -O0)
+  set(WARPGLASS_FULL_OPTIMISATION -O1)  # or the emulator would be too slow to test
   set(sanitize -fsanitize=${WARPGLASS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitize}>")
   add_link_options(-fsanitize=${WARPGLASS_SANITIZE})

@@ -1,9 +1,17 @@
 # Finds NVRTC and CUDA's headers, and chooses the GPUs to build for. No nvcc is needed.
+if(SKBUILD AND NOT WARPGLASS_CUDA_HOME)
+  # A wheel is built with the version of CUDA that it depends on, whatever this machine has.
+  set(WARPGLASS_CUDA_HOME ${PROJECT_BINARY_DIR}/fetched-cuda)
+  if(NOT EXISTS ${WARPGLASS_CUDA_HOME})
+    execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/fetch-cuda ${WARPGLASS_CUDA_HOME})
+  endif()
+endif()
 include(${CMAKE_CURRENT_LIST_DIR}/find_nvrtc.cmake)
 if(NOT WARPGLASS_NVRTC)
   message(FATAL_ERROR "warpglass needs NVRTC, CUDA's compiler library, 12.1 or newer. Run "
     "scripts/fetch-cuda, or install the CUDA Toolkit. -DWARPGLASS_CUDA_HOME=FOLDER names one.")
 endif()
+get_filename_component(WARPGLASS_CUDA_FOLDER ${WARPGLASS_CUDA_HEADERS} DIRECTORY)
 add_library(cuda_headers INTERFACE)
 target_include_directories(cuda_headers SYSTEM INTERFACE ${WARPGLASS_CUDA_HEADERS})
 

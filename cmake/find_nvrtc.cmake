@@ -21,7 +21,7 @@ set(WARPGLASS_CUDA_HEADERS "")
 foreach(home IN LISTS homes)
   get_filename_component(home ${home} ABSOLUTE)
   file(GLOB libraries ${home}/lib64/libnvrtc.so.?? ${home}/lib/libnvrtc.so.??
-                      ${home}/lib/*-linux-gnu/libnvrtc.so.??)
+                      ${home}/lib/*-linux-gnu/libnvrtc.so.?? ${home}/bin/nvrtc64_???_0.dll)
   if(NOT libraries OR NOT EXISTS ${home}/include/cuda.h OR NOT EXISTS ${home}/include/nvrtc.h)
     continue()
   endif()

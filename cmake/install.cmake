@@ -3,23 +3,8 @@ include(GNUInstallDirs)
 install(TARGETS warpglass)
 install(FILES assets/warpglass.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES assets/warpglass.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
-install(FILES README.md TYPE DOC)
-install(FILES third_party/NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/third_party)
-install(DIRECTORY docs TYPE DOC)
 
-# The licences of what is built into the program, from the packages that supplied it.
-foreach(package fonts-inter fonts-jetbrains-mono libcli11-dev nlohmann-json3-dev
-                libstb-dev python3-glad libcereal-dev libfmt-dev)
-  if(EXISTS /usr/share/doc/${package}/copyright)
-    file(REAL_PATH /usr/share/doc/${package}/copyright licence)
-    install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package})
-  endif()
-endforeach()
-
-install(FILES ${imgui_home}/imgui/LICENSE.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences
-        RENAME dear-imgui)
-install(FILES ${imgui_home}/implot/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME implot)
-
+include(${CMAKE_CURRENT_LIST_DIR}/install_manual.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/install_nvrtc.cmake)
 
 set(CPACK_GENERATOR DEB)
@@ -31,8 +16,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "A desktop visualizer for teaching GPU programming. It also runs with no NVIDIA GPU.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# GLFW opens OpenGL at run time, and libheif from 1.16 its HEVC and AV1 decoders.
-string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS libgl1
+# GLFW opens X11 and OpenGL at run time, and libheif from 1.16 its HEVC and AV1 decoders.
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS libgl1 libx11-6 libxrandr2 libxcursor1 libxi6
        "libheif-plugin-libde265 | libheif1 (<< 1.16)"
        "libheif-plugin-dav1d | libheif-plugin-aomdec | libheif1 (<< 1.16)")
 # Only whole programs need clang and its OpenMP library.

@@ -1,9 +1,10 @@
 # Installs what compiles users' code in lib/warpglass, where the program looks: the build's NVRTC,
-# CUDA's headers and libdevice, and the toolchain's own headers.
+# CUDA's headers and libdevice.
 set(destination lib/warpglass)
 get_filename_component(library_folder ${WARPGLASS_NVRTC} DIRECTORY)
 string(REGEX MATCH "[0-9]+$" major ${WARPGLASS_NVRTC})
-file(GLOB builtins ${library_folder}/libnvrtc-builtins.so.${major}.?)
+file(GLOB builtins ${library_folder}/libnvrtc-builtins.so.${major}.?
+     ${library_folder}/nvrtc-builtins64_*.dll)
 foreach(library ${WARPGLASS_NVRTC} ${builtins})
   get_filename_component(name ${library} NAME)
   file(REAL_PATH ${library} library)
@@ -30,8 +31,7 @@ foreach(header IN LISTS headers)
   endif()
 endforeach()
 
-get_filename_component(home ${WARPGLASS_CUDA_HEADERS} DIRECTORY)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpglass/toolchain DESTINATION ${destination})
+set(home ${WARPGLASS_CUDA_FOLDER})
 file(GLOB libdevices ${home}/nvvm/libdevice/libdevice.10.bc
      ${home}/lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc)
 foreach(libdevice IN LISTS libdevices)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by scripts/run, scripts/test and .ci/run: the Debian packages, NVRTC and the build.
+# Sourced by the other scripts and by .ci/run: the Debian packages, NVRTC and the build.
 # Everything here writes to standard error, which leaves standard output to the program.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -8,7 +8,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 {
   build_packages=(
     g++ cmake ninja-build pkgconf python3-glad python3-pip ca-certificates
-    libglfw3-dev libgl-dev libgl1-mesa-dri libglx-mesa0
+    libx11-dev libxrandr-dev libxinerama-dev libxcursor-dev libxi-dev libxext-dev
+    libgl-dev libgl1-mesa-dri libglx-mesa0
     libfmt-dev libseccomp-dev libcereal-dev libxxhash-dev libboost-dev libcli11-dev nlohmann-json3-dev
     libstb-dev libpng-dev zlib1g-dev libjpeg-dev libwebp-dev libtiff-dev libgif-dev libheif-dev
     fonts-inter fonts-jetbrains-mono fonts-dejavu-core fonts-droid-fallback
@@ -18,8 +19,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
     build_packages+=(libheif-plugin-libde265 libheif-plugin-dav1d)
   test_packages=(libgtest-dev libgmock-dev xvfb procps
     python3-pytest python3-pytest-xdist python3-xlib python3-numpy python3-pil)
+  # libclang-common has the headers that the wheel passes on.
+  wheel_packages=(python3-venv dpkg-dev meson libclang-common-19-dev)
+  windows_packages=(wine wine64 zip)
   check_packages=(clang-19 clang-format-19 clang-tidy-22 libclang-rt-19-dev
-    clang-22 libclang-rt-22-dev libomp-22-dev flake8 mypy shellcheck dpkg-dev file git)
+    clang-22 libclang-rt-22-dev libomp-22-dev flake8 mypy shellcheck file git)
 }
 
 install_missing() {
@@ -71,13 +75,22 @@ fetch_missing_nvrtc() {
   "$root/scripts/fetch-cuda"
 }
 
+# A compiler takes up to 2 GB, and a laptop may have many cores and little memory.
+build_jobs() {
+  awk -v cores="$(nproc)" '/^MemAvailable/ {
+    jobs = int($2 / 2000000); print (jobs < 1 ? 1 : jobs > cores ? cores : jobs) }' /proc/meminfo
+}
+
 # build [CMAKE_OPTION...]: the default preset, into build/.
 build() {
   fetch_missing_nvrtc "$@"
-  # A compiler takes up to 1.5 GB, and a laptop may have many cores and little memory.
-  local jobs
-  jobs=$(awk -v cores="$(nproc)" '/^MemAvailable/ {
-    jobs = int($2 / 1500000); print (jobs < 1 ? 1 : jobs > cores ? cores : jobs) }' /proc/meminfo)
   cmake -S "$root" --preset default --log-level=NOTICE "$@" >&2
-  cmake --build "$root/build" --parallel "${jobs:-2}" >&2
+  cmake --build "$root/build" --parallel "$(build_jobs)" >&2
+}
+
+# Gives Wine a folder of its own, and the DLLs that the Windows build links.
+use_wine() {
+  export WINEPREFIX=$root/build-package/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml='
+  export WINEPATH=$root/build-package/windows/libraries/Library/bin LANG=C.UTF-8
+  [[ -d $WINEPREFIX ]] || DISPLAY='' wineboot --init >/dev/null 2>&1
 }

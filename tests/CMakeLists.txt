@@ -1,4 +1,9 @@
-find_package(GTest REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+  set(INSTALL_GTEST OFF)
+  add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL SYSTEM)
+else()
+  find_package(GTest REQUIRED)
+endif()
 include(GoogleTest)
 
 add_library(test_main OBJECT support/main.cpp)
@@ -18,6 +23,10 @@ function(warpglass_test name)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */tests.cmake)
+if(WIN32)
+  # These are of whole programs, and of a stand-in for Linux's driver.
+  list(FILTER suites EXCLUDE REGEX "/(platform|toolchain|driver)/tests\\.cmake$")
+endif()
 foreach(suite IN LISTS suites)
   include(${suite})
 endforeach()

@@ -72,6 +72,7 @@ class Parser {
       : app_(text.help, std::string("warpglass") + (*text.name != '\0' ? " " : "") + text.name),
         arguments_(arguments) {
     app_.get_formatter()->column_width(26);
+    app_.allow_windows_style_options(false);  // a path may start with a slash
     app_.set_version_flag("--version", "warpglass " WG_VERSION);
     const Command command = arguments.command = text.command;
     if (command == Command::Exercises) {

@@ -7,7 +7,7 @@
 #include "gpu/calibration.hpp"
 #include "model/cards.hpp"
 #include "platform/atomic_file.hpp"
-#include "scene/command_text.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 

@@ -65,7 +65,7 @@ bool run_check(const Arguments& arguments) {
   if (arguments.program.is_given()) return run_program_check(arguments);
   if (!arguments.why_kernel_file.empty()) {
     warn("checking " +
-         printable(std::filesystem::path(arguments.scene.setup.kernel.path).filename()) +
+         printable(std::filesystem::path(arguments.scene.setup.kernel.path).filename().string()) +
          " as a kernel file, because " + arguments.why_kernel_file);
   }
   const Grade grade = check_of(arguments).check(arguments.scene.setup, {arguments.more_sources},

@@ -17,7 +17,8 @@ void run_exercises(const Arguments& arguments) {
   if (!arguments.output.empty()) {
     const auto copy = write_students_copy(exercise_named(arguments.exercise), arguments.output,
                                           {.is_trusted = arguments.program.is_trusted});
-    return warn("the students' copy is " + printable(copy) + ". Hand out its whole folder.");
+    return warn("the students' copy is " + printable(copy.string()) +
+                ". Hand out its whole folder.");
   }
   if (!arguments.exercise.empty()) {
     std::cout << skeleton_with_goal(*exercise_named(arguments.exercise));

@@ -39,9 +39,10 @@ class GraderProcess {
  private:
   GradeRow outcome_of(const Submission& submission) {
     const auto failure = [&](FindingKind kind, const std::string& why) {
-      return grade_json(check_.failure({.kind = kind,
-                                        .file = std::filesystem::path(submission.path).filename(),
-                                        .message = why}));
+      return grade_json(
+          check_.failure({.kind = kind,
+                          .file = std::filesystem::path(submission.path).filename().string(),
+                          .message = why}));
     };
     if (!submission.problem.empty()) return failure(FindingKind::Error, submission.problem);
     if (!child_) start();
@@ -148,7 +149,7 @@ Grade grade_file(const SubmissionCheck& check, Setup setup, const std::string& r
   setup.kernel.path = path;
   const auto failure = [&](const std::string& why) {
     return check.failure({.kind = FindingKind::Error,
-                          .file = std::filesystem::path(path).filename(),
+                          .file = std::filesystem::path(path).filename().string(),
                           .message = why});
   };
   try {
@@ -186,7 +187,7 @@ void write_reports(const Arguments& arguments, const std::vector<GradeRow>& rows
     write_file_atomically(arguments.gradescope_file, json_text(gradescope_json(rows)) + "\n");
   if (arguments.feedback_folder.empty()) return;
   for (const auto& [name, text] : feedback_files(rows, title))
-    write_file_atomically(fs::path(arguments.feedback_folder) / name, text);
+    write_file_atomically((fs::path(arguments.feedback_folder) / name).string(), text);
 }
 
 }  // namespace

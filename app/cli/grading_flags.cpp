@@ -18,7 +18,8 @@ bool is_named_like_a_picture(const std::string& path) {
   constexpr std::array endings{".png",  ".jpg",  ".jpeg", ".bmp", ".gif", ".tga",
                                ".ppm",  ".pgm",  ".pbm",  ".pnm", ".tif", ".tiff",
                                ".webp", ".heic", ".heif", ".avif"};
-  return std::ranges::count(endings, lower_case(std::filesystem::path(path).extension())) > 0;
+  return std::ranges::count(endings, lower_case(std::filesystem::path(path).extension().string())) >
+         0;
 }
 
 void take_submissions(std::vector<std::string>& files, Arguments& arguments) {

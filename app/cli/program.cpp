@@ -62,8 +62,9 @@ Card card_of(const Arguments& arguments) {
 }
 
 std::string program_name(const ProgramArguments& program) {
-  return std::filesystem::path(program.sources.empty() ? program.executable : program.sources[0])
-      .filename();
+  return (std::filesystem::path(program.sources.empty() ? program.executable : program.sources[0])
+              .filename())
+      .string();
 }
 
 ProgramRun build_and_run(const Arguments& arguments) {

@@ -7,7 +7,7 @@
 #include "compile/toolchain/toolchain.hpp"
 #include "core/text.hpp"
 #include "planning/expected_name.hpp"
-#include "scene/command_text.hpp"
+#include "platform/system.hpp"
 #include "scene/fields.hpp"
 #include "scene/program_choice.hpp"
 

@@ -19,7 +19,7 @@ CaseRun::CaseRun(const ProgramStage& stage, const StagedProgram& program, const 
 
 Finding CaseRun::finding(FindingKind kind, std::string message) const {
   return {.kind = kind,
-          .file = std::filesystem::path(program_.files.sources.front()).filename(),
+          .file = std::filesystem::path(program_.files.sources.front()).filename().string(),
           .message = std::move(message)};
 }
 

@@ -199,7 +199,7 @@ std::string line_of(const std::vector<std::string>& words) {
 
 std::string path_below(const std::string& path) {
   const std::filesystem::path tidy = std::filesystem::path(path).lexically_normal();
-  if (tidy.empty() || tidy.is_absolute() || *tidy.begin() == "..")
+  if (tidy.empty() || tidy.has_root_path() || *tidy.begin() == "..")
     throw LineError(fmt::format("`{}` must lie in the exercise's folder or below it", path));
   return tidy.string();
 }

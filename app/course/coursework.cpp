@@ -13,7 +13,7 @@
 #include "files/settings.hpp"
 #include "platform/atomic_file.hpp"
 #include "platform/folders.hpp"
-#include "scene/command_text.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 namespace {
@@ -112,9 +112,10 @@ void Coursework::start(const Exercise& exercise) const {
   const fs::path folder = folder_of(exercise);
   fs::create_directories(folder);
   if (!is_on_disk(text_path(exercise)))
-    write_file_atomically(text_path(exercise), exercise.skeleton);
+    write_file_atomically(text_path(exercise).string(), exercise.skeleton);
   if (exercise.is_built_in) return;
-  write_file_atomically(folder / origin_file, fs::absolute(exercise.answer.path).string());
+  write_file_atomically((folder / origin_file).string(),
+                        fs::absolute(exercise.answer.path).string());
   copy_named_files(exercise, folder);
 }
 
@@ -128,12 +129,12 @@ ProgramChoice Coursework::start_case(const Exercise& exercise, const Case& each)
     if (name == path && is_on_disk(folder / name)) continue;
     if (folder / name == text_path(exercise)) continue;
     fs::create_directories((folder / name).parent_path());
-    write_file_atomically(folder / name, bytes_for_case(exercise, each, path));
+    write_file_atomically((folder / name).string(), bytes_for_case(exercise, each, path));
   }
   for (const SourceFile& file : handed_out_headers(exercise)) {
     if (std::ranges::count(exercise.sources, file.name) == 0 || !is_program_source(file.name))
       continue;
-    program.with.push_back(folder / file.name);
+    program.with.push_back((folder / file.name).string());
     // The student's file would be compiled twice, so only the grader can run such a program.
     if (includes_students_file(file, exercise)) return {};
   }
@@ -145,7 +146,7 @@ fs::path Coursework::keep_earlier_text(const Exercise& exercise, const std::stri
   const fs::path folder = folder_of(exercise);
   const bool is_kept_already = earlier_text(exercise) == text;
   fs::path file = earlier_file(folder, last_earlier_number(folder) + (is_kept_already ? 0 : 1));
-  if (!is_kept_already) write_file_atomically(file, text);
+  if (!is_kept_already) write_file_atomically(file.string(), text);
   return file;
 }
 
@@ -155,11 +156,11 @@ std::optional<std::string> Coursework::earlier_text(const Exercise& exercise) co
 }
 
 void Coursework::note_hint(const Exercise& exercise, int number) const {
-  write_file_atomically(folder_of(exercise) / hint_file(number), "");
+  write_file_atomically((folder_of(exercise) / hint_file(number)).string(), "");
 }
 
 void Coursework::note_pass(const Exercise& exercise, const std::string& text) const {
-  write_file_atomically(folder_of(exercise) / passed_file, text);
+  write_file_atomically((folder_of(exercise) / passed_file).string(), text);
 }
 
 Coursework users_coursework() {

@@ -155,8 +155,8 @@ class ExerciseLines {
 }  // namespace
 
 Exercise parse_exercise(const std::string& path, const std::string& text) {
-  const SourceFile file{std::filesystem::path(path).filename(), text};
-  Exercise exercise{.name = std::filesystem::path(path).stem(),
+  const SourceFile file{std::filesystem::path(path).filename().string(), text};
+  Exercise exercise{.name = std::filesystem::path(path).stem().string(),
                     .answer = {path, answer_text(file)}};
   const std::vector<LineOwner> owners = line_owners(file);
   ExerciseLines own_lines(exercise);
@@ -234,7 +234,7 @@ const std::vector<ExercisePtr>& built_in_exercises() {
     std::vector<ExercisePtr> all;
     for (const auto& [file, text] : exercise_files()) {  // "01-first-index.cu"
       Exercise exercise = parse_exercise("answer.cu", std::string(text));
-      exercise.name = std::filesystem::path(file.substr(file.find('-') + 1)).stem();
+      exercise.name = std::filesystem::path(file.substr(file.find('-') + 1)).stem().string();
       exercise.is_built_in = true;
       all.push_back(std::make_shared<Exercise>(std::move(exercise)));
     }

@@ -37,7 +37,7 @@ struct Exercise {
   bool is_program() const { return !cases.empty(); }
   std::filesystem::path folder() const { return std::filesystem::path(answer.path).parent_path(); }
   /// The name of its file, which is also that of a student's.
-  std::string file_name() const { return std::filesystem::path(answer.path).filename(); }
+  std::string file_name() const { return std::filesystem::path(answer.path).filename().string(); }
 };
 
 using ExercisePtr = std::shared_ptr<const Exercise>;

@@ -93,7 +93,7 @@ class AnswerWriter {
     const Scalar scalar = form.element.scalar == Scalar::BF16 ? Scalar::U16 : form.element.scalar;
     std::string name = fmt::format("{}-{}-{}.npy", number_, form.name, role);
     std::ranges::replace(name, ':', '_');
-    write_file_atomically(folder_ / name, npy_bytes(scalar, shape, bytes));
+    write_file_atomically((folder_ / name).string(), npy_bytes(scalar, shape, bytes));
     return name;
   }
 
@@ -227,7 +227,7 @@ void save_kernel_answers(const KernelAnswers& answers, const fs::path& index) {
   AnswerWriter writer(index.parent_path());
   for (const KernelAnswer& answer : answers.at_sizes)
     json["sizes"].push_back(writer.json_of(answer));
-  write_file_atomically(index, json.dump() + "\n");
+  write_file_atomically(index.string(), json.dump() + "\n");
 }
 
 KernelAnswers load_kernel_answers(const Exercise& exercise) {

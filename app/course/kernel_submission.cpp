@@ -13,7 +13,7 @@ KernelFile read_submission(Setup setup) {
   KernelChoice& kernel = setup.kernel;
   const std::filesystem::path path = kernel.path;
   // A lecturer tries an exercise by handing in its own file.
-  kernel.text = answer_text(kernel.text ? source_from_bytes(path.filename(), *kernel.text)
+  kernel.text = answer_text(kernel.text ? source_from_bytes(path.filename().string(), *kernel.text)
                                         : read_source_file(path));
   KernelFile file = *kernel_file_of(setup, Purpose::Trace);
   file.directives.notes.erase("expect");

@@ -119,7 +119,7 @@ double last_digit_of(const std::vector<Piece>& pieces) {
 }
 
 std::shared_ptr<const NumberFile> read_number_file(const std::string& path) {
-  const std::string name = std::filesystem::path(path).filename();
+  const std::string name = std::filesystem::path(path).filename().string();
   const std::optional<std::string> bytes = file_bytes(path, std::size_t{256} << 20);
   if (!bytes) throw KernelError(path, 0, "it cannot be read, or is larger than 256 MiB");
   if (!is_npy(*bytes)) return std::make_shared<NumberFile>(numbers_of_text(name, *bytes));

@@ -36,10 +36,10 @@ class FileGatherer {
     listed_ = files_below(folder_);
     for (const fs::path& name : listed_) {
       if (is_program_source(name) && may_take(name) && found_.files.size() < most_program_files)
-        add_source(name_to_compile(name), read(name));
+        add_source(name_to_compile(name.generic_string()), read(name));
     }
     if (found_.sources.empty()) {
-      throw KernelError(folder_.filename(), 0,
+      throw KernelError(folder_.filename().string(), 0,
                         "there is no .cu file of the student's in this folder. If it holds an "
                         "archive, unpack that.");
     }
@@ -70,7 +70,8 @@ class FileGatherer {
     try {
       return read_source_file(folder_ / name).text;
     } catch (const KernelError& error) {
-      throw KernelError(name, error.diagnostics.at(0).line, error.diagnostics.at(0).message);
+      throw KernelError(name.generic_string(), error.diagnostics.at(0).line,
+                        error.diagnostics.at(0).message);
     }
   }
 
@@ -105,27 +106,28 @@ class FileGatherer {
       const SourceFile* source = supplied_like(path);
       if (source == nullptr || !includes_students_file(*source, exercise_)) continue;
       if (!has(own)) found_.sources.front() = found_.files.front().name = own;
-      add_source(fs::path(path).filename(), source->text);
+      add_source(fs::path(path).filename().string(), source->text);
     }
   }
 
   void follow(const fs::path& from, const fs::path& included) {
     const fs::path name = (from.parent_path() / included).lexically_normal();
-    if (name.empty() || name.is_absolute() || *name.begin() == "..") return;
-    if (has(name)) {
+    if (name.empty() || name.has_root_path() || *name.begin() == "..") return;
+    if (has(name.generic_string())) {
       // A source that another one includes must not be compiled twice.
-      if (name != from && found_.sources.size() > 1) std::erase(found_.sources, name.string());
+      if (name != from && found_.sources.size() > 1)
+        std::erase(found_.sources, name.generic_string());
       return;
     }
     if (found_.files.size() >= most_program_files) return;
     if (const SourceFile* course = supplied_like(name)) {
-      if (name != course->name) found_.files.push_back({name, course->text});
+      if (name != course->name) found_.files.push_back({name.generic_string(), course->text});
       return;
     }
     // The student's Makefile may have named the header's folder.
     const auto elsewhere = std::ranges::find(listed_, name.filename(), &fs::path::filename);
     const fs::path place = may_take(name) || elsewhere == listed_.end() ? name : *elsewhere;
-    if (may_take(place)) found_.files.push_back({name, read(place)});
+    if (may_take(place)) found_.files.push_back({name.generic_string(), read(place)});
   }
 
   /// Of several files with a `main`, the one with the exercise's name counts, unless it is still
@@ -187,12 +189,12 @@ ProgramFiles files_of_program(const Exercise& exercise, const std::vector<Source
   gatherer.is_among_others = form.is_among_others;
   // A lecturer tries an exercise by handing in its own file.
   gatherer.is_answer = !form.is_among_others && fs::equivalent(path, exercise.answer.path, ignored);
-  gatherer.add_source(name_to_compile(path.filename()),
+  gatherer.add_source(name_to_compile(path.filename().string()),
                       submission.text ? *submission.text : read_source_file(path).text);
   for (const std::string& other : form.more_sources) {
     const SourceFile file = read_source_file(other);
     const fs::path name = fs::relative(other, path.has_parent_path() ? path.parent_path() : ".");
-    gatherer.add_source(name.empty() || *name.begin() == ".." ? file.name : name.string(),
+    gatherer.add_source(name.empty() || *name.begin() == ".." ? file.name : name.generic_string(),
                         file.text);
   }
   return gatherer.finish();

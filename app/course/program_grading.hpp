@@ -22,7 +22,7 @@ class ProgramGrading {
   Grade ungraded() const;
   /// One for each case.
   const std::vector<CaseAnswer>& answers() const { return answers_; }
-  std::string shared_folder() const { return stage_.folder(); }
+  std::string shared_folder() const { return stage_.folder().string(); }
 
  private:
   void run_answer(const std::stop_token& stop);

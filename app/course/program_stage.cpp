@@ -47,7 +47,7 @@ ProgramStage::ProgramStage(ExercisePtr exercise, const ProgramRules& rules)
 void ProgramStage::copy_files() const {
   fs::create_directory(course_folder());
   for (const auto& [name, text] : supplied_) {
-    if (fs::path(name).is_absolute() || *fs::path(name).begin() == "..") {
+    if (fs::path(name).has_root_path() || *fs::path(name).begin() == "..") {
       throw KernelError(exercise_->file_name(), 0,
                         fmt::format("`{}` must lie in the exercise's folder or below it", name));
     }
@@ -123,7 +123,7 @@ ProgramRun ProgramStage::run(const StagedProgram& program, std::size_t index, Ru
   if (!timeout_) request.host_timeout = default_stall_timeout;
   for (const std::string& name : program.files.sources) {
     const SourceFile& file = *std::ranges::find(program.files.files, name, &SourceFile::name);
-    request.sources.push_back({fs::path(name).filename(), file.text});
+    request.sources.push_back({fs::path(name).filename().string(), file.text});
   }
   std::optional<ScratchFolder> copy;
   if (is_confined_) {

@@ -76,7 +76,7 @@ std::string hand_out_program(Exercise exercise, const ProgramRules& rules, const
     const CaseAnswer& answer = grading.answers()[i];
     const auto save = [&](const std::string& name, const std::string& bytes) {
       const fs::path path = below / fmt::format("{}-{}", i + 1, name);
-      write_file_atomically(folder / path, bytes);
+      write_file_atomically((folder / path).string(), bytes);
       return path.string();
     };
     if (answer.output) each.output_path = save("printed.txt", *answer.output);
@@ -127,7 +127,7 @@ fs::path write_students_copy(const ExercisePtr& exercise, const fs::path& folder
     fs::copy_file(exercise->folder() / path, draft.path() / path);
   }
   const std::string name = exercise->is_built_in ? exercise->name + ".cu" : exercise->file_name();
-  write_file_atomically(draft.path() / name,
+  write_file_atomically((draft.path() / name).string(),
                         prose_lines(*exercise) + "\n" + exercise->skeleton + lines);
   fs::create_directories(folder);
   fs::copy(draft.path(), folder, fs::copy_options::recursive);

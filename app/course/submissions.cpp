@@ -17,7 +17,7 @@ bool is_folder(const fs::path& path) {
 }
 
 bool is_cuda_source(const fs::path& file) {
-  const std::string name = lower_case(file.filename());
+  const std::string name = lower_case(file.filename().string());
   return name.ends_with(".cu") || name.ends_with(".cu.txt");
 }
 
@@ -61,15 +61,16 @@ class SubmissionFinder {
   }
 
   void add_class(const fs::path& folder, const fs::path& name) {
-    const std::set<fs::path> entries = list(folder, name, name);
+    const std::set<fs::path> entries = list(folder, name, name.string());
     const bool is_wrapped = only_wraps_class(folder, entries);
     for (const fs::path& entry : entries) {
       if (is_wrapped) {
         add_class(folder / entry, name / entry);
       } else if (is_folder(folder / entry)) {
-        add_student(folder / entry, name / entry, entry);
+        add_student(folder / entry, name / entry, entry.string());
       } else if (is_cuda_source(entry)) {
-        add_file({name / entry, entry, folder / entry, true});
+        add_file(
+            {(name / entry).generic_string(), entry.string(), (folder / entry).string(), true});
       } else {
         leave_out(name / entry, "it is no .cu file");
       }
@@ -79,16 +80,17 @@ class SubmissionFinder {
   void add_student(const fs::path& folder, const fs::path& name, const std::string& student) {
     if (!rules_.has_programs) {
       const std::size_t before = found.submissions.size();
-      add_kernels(folder, name, {.student = student, .path = folder});
+      add_kernels(folder, name, {.student = student, .path = folder.string()});
       if (found.submissions.size() == before && rules_.is_one_student)
         found.submissions.push_back(
-            {student, student, folder, false, "there is no .cu file in it"});
+            {student, student, folder.string(), false, "there is no .cu file in it"});
       return;
     }
     const auto holds = [&](const fs::path& file) { return is_file_below(file, folder); };
     if (!rules_.is_one_student && std::ranges::any_of(rules_.own_files, holds))
       return leave_out(name, "it holds the exercise's files");
-    found.submissions.push_back({name.empty() ? student : name.string(), student, folder});
+    found.submissions.push_back(
+        {name.empty() ? student : name.generic_string(), student, folder.string()});
   }
 
   ClassList found;
@@ -104,7 +106,7 @@ class SubmissionFinder {
         leads_out ? leave_out(name / entry, "it is a link to a folder")
                   : add_kernels(path, name / entry, owner);
       } else if (is_cuda_source(entry)) {
-        add_file({name / entry, owner.student, path, false,
+        add_file({(name / entry).generic_string(), owner.student, path.string(), false,
                   leads_out ? "it is a link to a file outside the student's folder" : ""});
       } else {
         leave_out(name / entry, "it is no .cu file");
@@ -121,8 +123,8 @@ class SubmissionFinder {
     }
     std::set<fs::path> entries = entries_of(folder, error);
     if (error) {
-      found.submissions.push_back({name.empty() ? folder : name, student, folder, false,
-                                   "cannot be listed: " + error.message()});
+      found.submissions.push_back({(name.empty() ? folder : name).string(), student,
+                                   folder.string(), false, "cannot be listed: " + error.message()});
     }
     return entries;
   }
@@ -141,7 +143,8 @@ ClassList list_submissions(const std::vector<std::string>& given, const ClassRul
   SubmissionFinder finder(rules);
   for (const std::string& path : given) {
     const fs::path name = given.size() == 1 ? "" : path;
-    const std::string own = (fs::absolute(path) / "").lexically_normal().parent_path().filename();
+    const std::string own =
+        (fs::absolute(path) / "").lexically_normal().parent_path().filename().string();
     if (!is_folder(path)) {
       // Files that are given together may well lie in one folder.
       const auto is_neighbour = [&](const fs::path& other) {
@@ -161,12 +164,14 @@ ClassList list_submissions(const std::vector<std::string>& given, const ClassRul
 
 bool is_program_source(const fs::path& file) {
   constexpr std::array endings{".cpp", ".cc", ".cxx", ".c"};
-  return is_cuda_source(file) || std::ranges::count(endings, lower_case(file.extension())) > 0;
+  return is_cuda_source(file) ||
+         std::ranges::count(endings, lower_case(file.extension().string())) > 0;
 }
 
 bool is_shared_header(const fs::path& name) {
   constexpr std::array endings{".h", ".hpp", ".cuh"};
-  return !name.has_parent_path() && std::ranges::count(endings, lower_case(name.extension())) > 0;
+  return !name.has_parent_path() &&
+         std::ranges::count(endings, lower_case(name.extension().string())) > 0;
 }
 
 std::vector<fs::path> files_below(const fs::path& folder) {

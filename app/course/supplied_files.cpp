@@ -57,8 +57,8 @@ std::vector<SourceFile> handed_out_headers(const Exercise& exercise) {
     std::error_code ignored;
     if (fs::is_regular_file(folder / name, ignored) &&
         !is_same_file(folder / name, exercise.answer.path) &&
-        std::ranges::count(files, name.string(), &SourceFile::name) == 0) {
-      files.push_back({name, read_source_file(folder / name).text});
+        std::ranges::count(files, name.generic_string(), &SourceFile::name) == 0) {
+      files.push_back({name.generic_string(), read_source_file(folder / name).text});
     }
   };
   for (const std::string& source : exercise.sources) {
@@ -84,13 +84,14 @@ std::vector<NamedFile> data_files_of(const Exercise& exercise, const Case& each)
     const fs::path name =
         fs::path(word.substr(word.starts_with('-') ? word.find('=') + 1 : 0)).lexically_normal();
     // The lecturer may have left the output file there, from a run of the answer.
-    if (exercise.is_built_in || name.empty() || name.is_absolute() || *name.begin() == ".." ||
+    if (exercise.is_built_in || name.empty() || name.has_root_path() || *name.begin() == ".." ||
         name == each.output_file.name ||
-        std::ranges::count(files, name.string(), &NamedFile::name) > 0) {
+        std::ranges::count(files, name.generic_string(), &NamedFile::name) > 0) {
       continue;
     }
     std::error_code ignored;
-    if (fs::is_regular_file(folder / name, ignored)) files.push_back({name, name});
+    if (fs::is_regular_file(folder / name, ignored))
+      files.push_back({name.generic_string(), name.generic_string()});
   }
   for (const NamedFile& file : files) {
     if (!is_file_below(folder / file.path, folder))
@@ -120,9 +121,9 @@ std::set<std::string> handed_out_files(const Exercise& exercise) {
   const auto add = [&](const fs::path& named) {
     const fs::path path = named.lexically_normal();
     std::error_code ignored;
-    if (!path.empty() && path.is_relative() && *path.begin() != ".." &&
+    if (!path.empty() && !path.has_root_path() && *path.begin() != ".." &&
         fs::is_regular_file(exercise.folder() / path, ignored)) {
-      paths.insert(path);
+      paths.insert(path.generic_string());
     }
   };
   for (const auto& [name, line] : read_directives({"the skeleton", exercise.skeleton}).args) {

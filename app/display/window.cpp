@@ -10,7 +10,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
-#include "platform/system.hpp"
 
 namespace wg {
 namespace {
@@ -95,10 +94,6 @@ Extent opening_size() {
 }  // namespace
 
 Window::Library::Library() {
-#ifdef GLFW_PLATFORM_X11
-  // A drag over a GLFW 3.4 window can abort the program on Wayland.
-  if (has_x11_display()) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-#endif
   if (glfwInit() == GLFW_TRUE) return;
   throw DisplayError("There is no display to open a window on (" + last_error() +
                      "). The commands need none: try warpglass render -o out.png");

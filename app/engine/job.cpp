@@ -135,7 +135,8 @@ KernelFilePtr kernel_file_of(const Setup& setup, Purpose purpose) {
   if (!setup.has_kernel()) return variant_of(setup, purpose).file;
   const auto& [name, text, overrides] = setup.kernel;
   const std::filesystem::path path = name;
-  SourceFile source = text ? source_from_bytes(path.filename(), *text) : read_source_file(path);
+  SourceFile source =
+      text ? source_from_bytes(path.filename().string(), *text) : read_source_file(path);
   std::ranges::replace(source.name, '"', '\'');  // NVRTC would write it into the PTX unescaped
   // An exercise runs as its answer, without the `//@` lines that only its skeleton has.
   if (sets_a_goal(source)) source.text = answer_text(source);

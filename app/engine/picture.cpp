@@ -33,7 +33,7 @@ PictureRequest picture_request(const Setup& setup, const KernelFile& file, Purpo
 std::string Picture::name() const {
   if (request_.pattern) return pattern_names.at(static_cast<std::size_t>(*request_.pattern));
   if (request_.is_blank()) return "no input";
-  return std::filesystem::path(request_.image).filename();
+  return std::filesystem::path(request_.image).filename().string();
 }
 
 Picture::Picture(PictureRequest request, Image image, ImageRemark remark)

@@ -18,7 +18,9 @@ constexpr const char* recovered_text_name = "text.cu";
 void replace_quickly(const fs::path& path, std::string_view bytes) {
   const fs::path draft = path.string() + ".new";
   std::ofstream file(draft, std::ios::binary);
-  if (!(file << bytes).flush()) throw_write_failure(draft);
+  file << bytes;
+  file.close();
+  if (!file) throw_write_failure(draft);
   fs::rename(draft, path);
 }
 
@@ -82,9 +84,10 @@ void RecoveryCopy::write(std::string_view text) const {
   replace_quickly(folder_ / recovered_text_name, text);
 }
 
-void RecoveryCopy::remove() const {
+void RecoveryCopy::remove() {
   std::error_code ignored;
   fs::remove(folder_ / recovered_text_name, ignored);
+  lock_ = {};  // Windows keeps a folder while a file in it is open
   fs::remove_all(folder_, ignored);
 }
 

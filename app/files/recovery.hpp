@@ -28,7 +28,7 @@ class RecoveryCopy {
   /// Empty where the folder is not a whole copy.
   std::optional<Contents> read() const;
   void write(std::string_view text) const;
-  void remove() const;
+  void remove();
 
  private:
   RecoveryCopy() = default;

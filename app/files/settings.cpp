@@ -84,7 +84,7 @@ void save_settings(const Settings& settings, const Settings& before) {
   for (const auto& [key, value] : now.items()) {
     if (value != old.at(key) || !json.contains(key)) json[key] = value;
   }
-  write_file_atomically(path,
+  write_file_atomically(path.string(),
                         json.dump(2, ' ', false, SettingsJson::error_handler_t::replace) + "\n");
 }
 

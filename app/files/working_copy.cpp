@@ -19,7 +19,7 @@ std::optional<WorkingCopy> WorkingCopy::open(const std::string& path,
                                              const std::filesystem::path& home) {
   auto bytes = editable_bytes(path);
   if (!bytes) return {};
-  WorkingCopy copy(std::filesystem::absolute(path), home);
+  WorkingCopy copy(std::filesystem::absolute(path).string(), home);
   copy.rest_on(std::move(*bytes));
   copy.text_ = copy.saved_text_;
   return copy;
@@ -27,7 +27,7 @@ std::optional<WorkingCopy> WorkingCopy::open(const std::string& path,
 
 WorkingCopy WorkingCopy::draft(const std::string& path, std::string text,
                                const std::filesystem::path& home) {
-  WorkingCopy copy(std::filesystem::absolute(path), home);
+  WorkingCopy copy(std::filesystem::absolute(path).string(), home);
   copy.text_ = copy.saved_text_ = std::move(text);
   return copy;
 }
@@ -115,7 +115,7 @@ void WorkingCopy::save_as(const std::string& path) {
     throw std::runtime_error("The text is longer than 1 MiB, the most that a kernel file may be.");
   }
   write_file_atomically(path, bytes);
-  path_ = std::filesystem::absolute(path);
+  path_ = std::filesystem::absolute(path).string();
   rest_on(std::move(bytes));
   update_recovery(true);
 }

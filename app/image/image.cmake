@@ -1,2 +1,2 @@
 warpglass_library(image wg_core)
-target_link_libraries(wg_image PRIVATE PkgConfig::ImageCodecs OpenMP::OpenMP_CXX)
+target_link_libraries(wg_image PRIVATE image_codecs OpenMP::OpenMP_CXX)

@@ -13,20 +13,18 @@ std::span<const EmbeddedFile> recording_files();
 
 namespace {
 
-using Json = nlohmann::json;
-
-const Json& recording() {
-  static const Json json = Json::parse(recording_files().front().text);
+const nlohmann::json& recording() {
+  static const nlohmann::json json = nlohmann::json::parse(recording_files().front().text);
   return json;
 }
 
-const Json* entry(const char* table, const std::string& key) {
-  const Json& entries = recording().at(table);
+const nlohmann::json* entry(const char* table, const std::string& key) {
+  const nlohmann::json& entries = recording().at(table);
   const auto found = entries.find(key);
   return found == entries.end() ? nullptr : &*found;
 }
 
-Summary summary_of(const Json& row) {
+Summary summary_of(const nlohmann::json& row) {
   return {row.at("median_ms"), row.at("spread_ms"), row.at("samples")};
 }
 
@@ -51,7 +49,7 @@ std::map<std::string, std::string> recorded_sources() {
 }
 
 std::optional<Times> recorded_times(const Job& job) {
-  const Json* row = entry("times", job.key);
+  const nlohmann::json* row = entry("times", job.key);
   if (row == nullptr) return {};
   return Times{
       .engine = EngineKind::Gpu,
@@ -66,7 +64,7 @@ std::optional<Times> recorded_times(const Job& job) {
 std::optional<SweepResult> recorded_sweep(const std::vector<JobPtr>& jobs, bool pair) {
   SweepResult result{.recorded = true, .progress = 1, .finished = true};
   for (const JobPtr& job : jobs) {
-    const Json* row = entry("times", job->key);
+    const nlohmann::json* row = entry("times", job->key);
     if (row == nullptr && job->plan.refusal.empty()) return {};
     result.rows.push_back({.job = job,
                            .engine = EngineKind::Gpu,
@@ -75,7 +73,7 @@ std::optional<SweepResult> recorded_sweep(const std::vector<JobPtr>& jobs, bool 
   }
   result.ceilings = {recording().at("copy_gb_s"), recording().at("gflops")};
   if (pair) {
-    const Json* verdict = entry("verdicts", jobs.at(0)->key + " | " + jobs.at(1)->key);
+    const nlohmann::json* verdict = entry("verdicts", jobs.at(0)->key + " | " + jobs.at(1)->key);
     if (verdict == nullptr) return {};
     result.verdict = {verdict->at("ratio"), verdict->at("low"), verdict->at("high"),
                       verdict->at("pairs")};

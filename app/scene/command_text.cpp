@@ -3,28 +3,19 @@
 #include <filesystem>
 
 #include "model/cards.hpp"
+#include "platform/system.hpp"
 #include "scene/fields.hpp"
 #include "scene/program_choice.hpp"
 #include "scene/values.hpp"
 
 namespace wg {
-
-std::string shell_quoted(const std::string& word) {
-  constexpr const char* safe =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-.,/:";
-  if (!word.empty() && word.find_first_not_of(safe) == std::string::npos) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
-
 namespace {
 
 /// What follows a program's file and the scene's own flags.
 std::string program_words(const ProgramChoice& program) {
   std::string words;
   for (const std::string& source : program.with)
-    words += " --with " + shell_quoted(std::filesystem::absolute(source));
+    words += " --with " + shell_quoted(std::filesystem::absolute(source).string());
   for (const std::string& flag : program.flags) words += " " + shell_quoted(flag);
   if (program.timeout_s != 0) words += " --timeout " + std::to_string(program.timeout_s);
   if (program.launch != 0) words += " --launch " + std::to_string(program.launch);
@@ -43,7 +34,7 @@ std::string command_text(const Scene& given) {
   }
   std::string command = "warpglass";
   for (const std::string& path : {scene.setup.kernel.path, scene.setup.source.image}) {
-    if (!path.empty()) command += " " + shell_quoted(std::filesystem::absolute(path));
+    if (!path.empty()) command += " " + shell_quoted(std::filesystem::absolute(path).string());
   }
   for (const auto& [key, value] : scene.setup.kernel.overrides) {
     command += " --set " + shell_quoted(std::string(key).append(": ").append(value));

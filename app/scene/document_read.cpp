@@ -19,13 +19,12 @@ namespace wg {
 
 namespace {
 
-using Json = nlohmann::json;
 namespace fs = std::filesystem;
 
 /// One JSON object, which knows its place in the file and the keys that nobody asked for.
 class Object {
  public:
-  Object(const Json& json, std::string place) : json_(json), place_(std::move(place)) {
+  Object(const nlohmann::json& json, std::string place) : json_(json), place_(std::move(place)) {
     if (!json.is_object()) {
       throw OptionError(place_.empty() ? "the top level" : place_,
                         std::string("expected an object { ... }, found ") + json.type_name());
@@ -37,14 +36,14 @@ class Object {
   }
 
   /// A null counts as absent. Each `key` must outlive this object.
-  const Json* find(std::string_view key) {
+  const nlohmann::json* find(std::string_view key) {
     asked_.push_back(key);
     const auto found = json_.find(key);
     return found == json_.end() || found->is_null() ? nullptr : &*found;
   }
 
   std::string text(const char* key) {
-    const Json* value = find(key);
+    const nlohmann::json* value = find(key);
     if (value == nullptr) return {};
     if (!value->is_string()) throw OptionError(place_of(key), "expected text in quotes");
     auto text = value->get<std::string>();
@@ -54,11 +53,11 @@ class Object {
 
   /// A list of texts, or one alone.
   std::vector<std::string> texts(const char* key) {
-    const Json* value = find(key);
+    const nlohmann::json* value = find(key);
     if (value == nullptr || !value->is_array())
       return value ? std::vector{text(key)} : std::vector<std::string>();
     std::vector<std::string> all;
-    for (const Json& item : *value) {
+    for (const nlohmann::json& item : *value) {
       if (!item.is_string() || item.get<std::string>().find('\0') != std::string::npos)
         throw OptionError(place_of(key), "expected a list of texts in quotes");
       all.push_back(item.get<std::string>());
@@ -68,7 +67,7 @@ class Object {
 
   /// One text, or a list of its lines.
   std::string lines(const char* key) {
-    const Json* value = find(key);
+    const nlohmann::json* value = find(key);
     if (value == nullptr || !value->is_array()) return text(key);
     std::string joined;
     for (const std::string& line : texts(key)) joined += line + "\n";
@@ -77,7 +76,7 @@ class Object {
 
   /// `spec` names the key, and must outlive this object.
   std::optional<Value> value(const ParamSpec& spec) {
-    const Json* given = find(spec.name);
+    const nlohmann::json* given = find(spec.name);
     try {
       return given ? std::optional(parse_value(spec, as_text(*given))) : std::nullopt;
     } catch (const OptionError& error) {
@@ -88,7 +87,7 @@ class Object {
   template <class Owner>
   void read_fields(const std::vector<Field<Owner>>& fields, Owner& owner) {
     for (const Field<Owner>& field : fields) {
-      const Json* value = find(field.spec.name);
+      const nlohmann::json* value = find(field.spec.name);
       if (value == nullptr) continue;
       try {
         set_from_text(field, owner, as_text(*value));
@@ -128,7 +127,7 @@ class Object {
 
   /// `//@` lines, as an object of values by key.
   void read_overrides(const char* key, Setup& setup) {
-    const Json* lines = find(key);
+    const nlohmann::json* lines = find(key);
     if (lines == nullptr) return;
     const Object checked(*lines, place_of(key));
     for (const auto& item : lines->items()) {
@@ -159,14 +158,14 @@ class Object {
   }
 
   // [16, 16] is understood as "16x16".
-  static std::string as_text(const Json& value) {
+  static std::string as_text(const nlohmann::json& value) {
     if (value.is_string()) return value.get<std::string>();
     const std::string text = value.dump();
     const bool is_list = value.is_array() && (value.size() == 2 || value.size() == 3);
     return is_list ? text.substr(1, text.size() - 2) : text;
   }
 
-  const Json& json_;
+  const nlohmann::json& json_;
   std::string place_;
   std::vector<std::string_view> asked_;
 };
@@ -175,20 +174,20 @@ class Reader {
  public:
   explicit Reader(fs::path folder) : folder_(std::move(folder)) {}
 
-  Document read(const Json& json) {
+  Document read(const nlohmann::json& json) {
     Object top(json, "");
     // A later version may have other keys, and another program's "1.0.2" is best told by its keys.
-    const Json* version = top.find("version");
+    const nlohmann::json* version = top.find("version");
     if (version != nullptr && version->is_number()) check_version(*version);
     top.find("title");
-    if (const Json* steps = top.find("steps")) {
+    if (const nlohmann::json* steps = top.find("steps")) {
       document_.is_lesson = true;
       document_.title = top.text("title");
       lesson_card_ = read_card(top);
       if (!steps->is_array() || steps->empty()) {
         throw OptionError("steps", "expected a list [ ... ] of at least one step");
       }
-      for (const Json& step : *steps) {
+      for (const nlohmann::json& step : *steps) {
         read_step({step, "steps[" + std::to_string(document_.steps.size()) + "]"});
       }
       top.warn_of_unknown_keys(document_.warnings);
@@ -201,7 +200,7 @@ class Reader {
   }
 
  private:
-  static void check_version(const Json& version) {
+  static void check_version(const nlohmann::json& version) {
     if (version == format_version || version == std::to_string(format_version)) return;
     const bool newer = version.is_number() && version > format_version;
     throw OptionError("version", version.dump() +
@@ -255,7 +254,7 @@ class Reader {
     for (std::string& source : program.with) source = path_in(folder_, source);
     if (const auto value = object.value(launch)) program.launch = std::get<int>(*value);
     if (const auto value = object.value(timeout)) program.timeout_s = std::get<int>(*value);
-    if (const Json* formats = object.find("formats")) {
+    if (const nlohmann::json* formats = object.find("formats")) {
       const Object all(*formats, object.place_of("formats"));
       for (const auto& item : formats->items())
         program.formats[item.key()] = read_format({item.value(), all.place_of(item.key())});
@@ -266,11 +265,12 @@ class Reader {
   Setup read_setup(Object& object) {
     Setup setup;
     read_kernel(object, setup);
-    if (const Json* program = object.find("program")) {
+    if (const nlohmann::json* program = object.find("program")) {
       if (setup.has_kernel())
         throw OptionError(object.place_of("program"), "cannot stand beside a kernel-file");
       // The file's name alone is enough.
-      const Json whole = program->is_string() ? Json{{"file", *program}} : *program;
+      const nlohmann::json whole =
+          program->is_string() ? nlohmann::json{{"file", *program}} : *program;
       read_program({whole, object.place_of("program")}, setup);
     }
     object.read_fields(setup_fields(), setup);
@@ -293,12 +293,12 @@ class Reader {
     Scene scene{.setup = read_setup(object), .card = read_card(object)};
     if (scene.setup.has_program() && object.find("canvas") == nullptr)
       scene.view.layout = WindowLayout::Program;
-    if (const Json* json = object.find("canvas")) {
+    if (const nlohmann::json* json = object.find("canvas")) {
       Object canvas(*json, object.place_of("canvas"));
       canvas.read_fields(view_fields(), scene.view);
       canvas.warn_of_unknown_keys(document_.warnings);
     }
-    if (const Json* json = object.find("a")) {
+    if (const nlohmann::json* json = object.find("a")) {
       Object a(*json, object.place_of("a"));
       scene.a = read_setup(a);
       a.warn_of_unknown_keys(document_.warnings);
@@ -310,7 +310,7 @@ class Reader {
   void read_step(Object object) {
     Step step{object.text("title"), object.text("text"), object.text("question"),
               object.text("answer")};
-    const Json* scene = object.find("scene");
+    const nlohmann::json* scene = object.find("scene");
     if (scene != nullptr) {
       Object members(*scene, object.place_of("scene"));
       step.scene = read_scene(members);

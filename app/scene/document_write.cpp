@@ -38,7 +38,8 @@ std::string seen_from(const std::string& document, const std::string& path) {
   if (is_web_address(path)) return path;
   const fs::path file = fs::absolute(path);
   const fs::path folder = fs::relative(file.parent_path(), fs::absolute(document).parent_path());
-  const std::string seen = (folder / file.filename()).lexically_normal().string();
+  if (folder.empty()) return file.generic_string();  // it is on another drive
+  const std::string seen = (folder / file.filename()).lexically_normal().generic_string();
   return plain_path(seen) == seen ? seen : "./" + seen;  // a folder may be named "~"
 }
 

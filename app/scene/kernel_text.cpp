@@ -26,7 +26,8 @@ void append_with_headers(const std::filesystem::path& file, std::set<std::string
                          std::string& text) {
   static const std::set<std::string> dropped_keys{"rung", "idea", "spoils", "precompile"};
   constexpr std::string_view include = "#include \"";
-  for (const std::string_view line : lines_of(embedded_text(built_in_files(), file.string()))) {
+  for (const std::string_view line :
+       lines_of(embedded_text(built_in_files(), file.generic_string()))) {
     if (line.starts_with(include)) {
       const std::string_view name = line.substr(include.size(), line.rfind('"') - include.size());
       if (!seen.emplace(name).second) continue;

@@ -31,11 +31,11 @@ std::string plain_path(const std::string& text) {
   const std::string home = home_folder().string();
   if (!home.empty() && (text == "~" || text.starts_with("~/"))) return home + text.substr(1);
   if (lower_case(text.substr(0, 6)) != "file:/") return text;
-  if (text[6] != '/') return percent_decoded(text.substr(5));
+  if (text[6] != '/') return file_of_address_path(percent_decoded(text.substr(5)));
   const std::size_t path = text.find('/', 7);
   const bool is_local =
       path != std::string::npos && is_this_host(lower_case(text.substr(7, path - 7)));
-  return is_local ? percent_decoded(text.substr(path)) : text;
+  return is_local ? file_of_address_path(percent_decoded(text.substr(path))) : text;
 }
 
 std::string path_in(const std::filesystem::path& folder, const std::string& text) {

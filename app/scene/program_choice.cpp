@@ -21,7 +21,8 @@ bool has_launch_lines(const std::string& text) {
 
 bool is_source_path(const std::string& path) {
   constexpr std::array endings{".cu", ".cpp", ".cc", ".cxx", ".c"};
-  return std::ranges::count(endings, lower_case(std::filesystem::path(path).extension())) > 0;
+  return std::ranges::count(endings, lower_case(std::filesystem::path(path).extension().string())) >
+         0;
 }
 
 std::string why_no_program(const std::string& text) {

@@ -39,7 +39,7 @@ std::vector<WrittenPicture> pictures_written(const fs::path& folder, fs::file_ti
     std::error_code ignored;
     if (fs::is_regular_file(file->symlink_status(ignored)) &&
         file->last_write_time(ignored) >= start &&
-        std::ranges::count(endings, lower_case(file->path().extension())) > 0) {
+        std::ranges::count(endings, lower_case(file->path().extension().string())) > 0) {
       paths.insert(file->path());
     }
   }
@@ -47,9 +47,10 @@ std::vector<WrittenPicture> pictures_written(const fs::path& folder, fs::file_ti
   for (const fs::path& path : paths) {
     if (pictures.size() == most_pictures) break;
     WrittenPicture& picture =
-        pictures.emplace_back(WrittenPicture{path.lexically_relative(folder)});
+        pictures.emplace_back(WrittenPicture{path.lexically_relative(folder).generic_string()});
     try {
-      picture.image = load_image(path, {.limits = {.max_pixels = 40'000'000}, .stop = stop});
+      picture.image =
+          load_image(path.string(), {.limits = {.max_pixels = 40'000'000}, .stop = stop});
     } catch (const std::runtime_error& failure) {
       picture.problem = failure.what();
       if (picture.problem.starts_with(path.string()))
@@ -107,8 +108,9 @@ bool build_ordered(RanProgram& ran, const std::stop_token& stop) {
   for (const fs::path& path : request.sources) {
     try {
       const bool has_text = order.file.text && path == order.file.path;
-      ran.request.sources.push_back(has_text ? SourceFile{path.filename(), *order.file.text}
-                                             : read_source_file(path));
+      ran.request.sources.push_back(has_text
+                                        ? SourceFile{path.filename().string(), *order.file.text}
+                                        : read_source_file(path));
     } catch (const KernelError&) {
       continue;  // its text would only give messages the names of variables
     }
@@ -125,8 +127,8 @@ void compare_output(RanProgram& ran) {
       ran.run.exit_code != 0)
     return;
   const fs::path path = file.path;
-  const std::string expected = read_expected_output(path.parent_path() / expect->second);
-  if (const auto fault = fault_of_output(ran.run.output, expected, path.filename()))
+  const std::string expected = read_expected_output((path.parent_path() / expect->second).string());
+  if (const auto fault = fault_of_output(ran.run.output, expected, path.filename().string()))
     ran.run.faults.push_back(*fault);
 }
 
@@ -148,7 +150,7 @@ void run_built(RanProgram& ran, RunHandle& handle) {
       if (std::ranges::count(ran.listing.files, file.name, &SourceFile::name) > 0) continue;
       ran.listing.files.push_back(file);
       const fs::path path = request.folder / file.name;
-      ran.files.emplace(path, file_stamp(path));
+      ran.files.emplace(path.string(), file_stamp(path));
     }
   }
 }
@@ -214,7 +216,8 @@ RanProgram run_ordered_program(const ProgramOrder& order, RunHandle& handle) {
       ran.end = End::Ran;
     }
   } catch (const std::runtime_error& error) {
-    ran.run = {.faults = {{.file = fs::path(order.file.path).filename(), .message = error.what()}}};
+    ran.run = {.faults = {{.file = fs::path(order.file.path).filename().string(),
+                           .message = error.what()}}};
   }
   if (handle.stop.stop_requested()) ran.end = End::Stopped;
   return ran;

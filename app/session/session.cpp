@@ -1,5 +1,6 @@
 #include "session/session.hpp"
 
+#include "compile/built_in.hpp"
 #include "core/text.hpp"
 #include "course/sizes.hpp"
 #include "filters/registry.hpp"
@@ -39,6 +40,11 @@ Latest<JobPtr, Checked>::Compute check_in_background(WorkProgress& progress,
   };
 }
 
+void cache_built_ins(const std::pair<std::string, int>& filter_and_arch, const bool* /*previous*/,
+                     const std::function<void(bool)>& /*publish*/, const std::stop_token& stop) {
+  cache_built_in_programs("filters/" + filter_and_arch.first + "/", filter_and_arch.second, stop);
+}
+
 }  // namespace
 
 Session::Session(Screen& screen, const ImageLimits& limits, std::function<OpenedDevice()> open,
@@ -59,7 +65,8 @@ Session::Session(Screen& screen, const ImageLimits& limits, std::function<Opened
       overlay_(draw_overlay_map, wake, Priority::Low),
       inspection_(inspect, wake),
       stepping_(record_stepping, wake),
-      estimate_(estimate_job, wake, Priority::Low) {
+      estimate_(estimate_job, wake, Priority::Low),
+      built_ins_(cache_built_ins, [] {}, Priority::Low) {
   results_.card = cards_.picked();
 }
 
@@ -76,6 +83,10 @@ void Session::update(const Scene& scene, const RequestedResults& requested) {
     if (!results_.wanted || !of_shown.has_program() ||
         of_shown.kernel.path != scene.setup.kernel.path)
       forget_shown();
+  }
+  if (frames_.shown(Layer::Result)) {
+    const std::optional<Card>& gpu = worker_.machine()->card();
+    built_ins_.want({{scene.setup.filter, gpu ? gpu->arch() : reference_arch}});
   }
   bool tracing = update_check(requested);
   tracing = update_estimate(scene, requested) || tracing;

@@ -90,6 +90,8 @@ class Session {
   Latest<InspectionRequest, Inspection> inspection_;
   Latest<StepRequest, Stepping> stepping_;
   Latest<EstimateRequest, SweepResult> estimate_;
+  /// By the filter in use and the card's architecture.
+  Latest<std::pair<std::string, int>, bool> built_ins_;
   std::set<std::string> told_failures_;
   Results results_;
 };

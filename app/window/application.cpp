@@ -299,7 +299,8 @@ class Application {
     if (path == nullptr) return;
     const std::string draft = std::string(path) + ".new";
     std::ofstream(draft) << status_json(bench_, ++frames_, pacing_.at_rest());
-    std::rename(draft.c_str(), path);
+    std::error_code ignored;
+    std::filesystem::rename(draft, path, ignored);
   }
 
   const WindowOptions& options_;

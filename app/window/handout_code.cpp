@@ -56,9 +56,9 @@ std::vector<HandoutListing> listings_of(const Workbench& bench) {
   }
   if (job == nullptr && !setup.kernel.text) return {};
   const SourceFile file =
-      setup.kernel.text
-          ? SourceFile{std::filesystem::path(setup.kernel.path).filename(), *setup.kernel.text}
-          : job->plan.program(bench.pass()).files.front();
+      setup.kernel.text ? SourceFile{std::filesystem::path(setup.kernel.path).filename().string(),
+                                     *setup.kernel.text}
+                        : job->plan.program(bench.pass()).files.front();
   std::vector listings{listing_of(file, view, setup.has_kernel())};
   if (!is_code_in_front(bench)) return listings;
   add_margin(bench, file, listings.front());

@@ -14,7 +14,8 @@ CompileRequest built_in_request(std::span<const EmbeddedFile> files, const std::
   const std::string folder = path.substr(0, path.rfind('/') + 1);
   CompileRequest request{
       .files = {{path.substr(folder.size()), std::string(embedded_text(files, path))}},
-      .defines = defines};
+      .defines = defines,
+      .max_seconds = 1800};  // in a build or in the background, it may share its core with anything
   constexpr std::string_view key = "//@ kernel: ";
   for (const std::string_view line : lines_of(request.files[0].text)) {
     if (line.starts_with(key) && line.ends_with('>'))

@@ -30,7 +30,10 @@ bool refuses_name(const LogEntry& entry, const WantedKernel& kernel) {
 
 /// A `.file` line with the file's own name in place of its label.
 std::string renamed_file_line(std::string_view line, const DeviceText& text) {
-  const std::size_t start = std::min(line.find_first_not_of('/', line.find('"') + 1), line.size());
+  // The compiler puts its working folder first, which is `/` or one such as `C:\\`.
+  std::size_t start = line.find('"') + 1;
+  if (line.substr(start).find(':') == 1) start += 2;
+  start = std::min(line.find_first_not_of("/\\", start), line.size());
   const std::vector<std::string>& labels = text.file_labels();
   const auto label = std::ranges::find(labels, line.substr(start, line.rfind('"') - start));
   if (label == labels.end()) return std::string(line);

@@ -77,6 +77,14 @@ ProgramPtr compile(const CompileRequest& request, const std::stop_token& stop) {
   }
 }
 
+std::optional<int> best_arch(const Program& program, int arch) {
+  std::optional<int> best;
+  for (const auto& [built, code] : program.machine_code) {
+    if (built / 10 == arch / 10 && built <= arch && !code.empty()) best = built;
+  }
+  return best;
+}
+
 CompileRequest request_of(const Program& program) {
   CompileRequest request{
       .files = program.files, .defines = program.defines, .as_written = program.as_written};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <stdexcept>
 #include <stop_token>
 
@@ -62,6 +63,10 @@ class KernelError : public std::runtime_error {
 /// From the cache, or else compiled in a child process. Safe on any thread. Throws `KernelError`,
 /// also where there is no compiler; returns null if asked to stop.
 ProgramPtr compile(const CompileRequest& request, const std::stop_token& stop = {});
+
+/// The newest of the program's architectures whose code a card of `arch` runs: sm_80's runs on
+/// sm_86, but not on sm_90.
+std::optional<int> best_arch(const Program& program, int arch);
 
 /// The request that made `program`, to change and compile again. It needs no folder.
 CompileRequest request_of(const Program& program);

@@ -9,6 +9,7 @@
 #include "compile/nvrtc.hpp"
 #include "core/archive.hpp"
 #include "platform/child.hpp"
+#include "platform/folders.hpp"
 #include "platform/system.hpp"
 
 namespace wg {
@@ -89,7 +90,7 @@ int serve_compiler() {
   compiler_info();
   // NVRTC looks for headers in the working folder, and puts its name in the PTX.
   std::error_code error;
-  std::filesystem::current_path("/", error);
+  std::filesystem::current_path(top_folder(), error);
   if (error) return 1;
   while (std::optional<Message> request = next_request()) {
     NvrtcInput input;

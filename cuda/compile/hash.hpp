@@ -1,16 +1,10 @@
 #pragma once
 
-#include <fmt/core.h>
-#include <xxhash.h>
-
 #include <string>
 
 namespace wg {
 
 /// 32 hexadecimal digits.
-inline std::string hash_of(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
+std::string hash_of(std::string_view bytes);
 
 }  // namespace wg

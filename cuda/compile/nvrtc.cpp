@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "compile/compile.hpp"
+#include "compile/cuda_homes.hpp"
 #include "platform/folders.hpp"
 #include "platform/shared_library.hpp"
 
@@ -29,46 +30,49 @@ fs::path newest_file(const fs::path& folder, std::string_view start) {
   fs::path newest;
   std::error_code error;
   for (fs::directory_iterator at(folder, error), end; at != end; at.increment(error)) {
-    if (at->path().filename().string().starts_with(start)) newest = std::max(newest, at->path());
+    const std::string name = at->path().filename().string();
+    // On Windows, a second build of the library lies beside it.
+    if (name.starts_with(start) && !name.ends_with(".alt.dll"))
+      newest = std::max(newest, at->path());
   }
   return newest;
 }
 
-/// Libraries to try, in order. A bare name is for the loader's own search.
-std::vector<fs::path> nvrtc_candidates() {
-  std::vector<fs::path> libraries;
-  std::error_code error;
-  const auto look_in = [&](const fs::path& root) {
-    for (const char* folder : {"lib64", "lib"}) {
-      const fs::path library = newest_file(root / folder, nvrtc_library);
-      if (!library.empty()) libraries.push_back(fs::absolute(library, error));
+struct NvrtcCandidate {
+  fs::path library;  ///< a bare name is for the loader's own search
+  CudaHome home;
+};
+
+/// In the order to try them.
+std::vector<NvrtcCandidate> nvrtc_candidates() {
+  std::vector<NvrtcCandidate> candidates;
+  for (const CudaHome& home : cuda_homes()) {
+    for (const fs::path& folder : home.find(
+             {"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu", "bin/x64", "bin"})) {
+      const fs::path library = newest_file(folder, nvrtc_library);
+      if (!library.empty()) candidates.push_back({library, home});
     }
-  };
-  if (const char* chosen = std::getenv("WARPGLASS_CUDA_HOME"); chosen != nullptr && *chosen != 0) {
-    look_in(chosen);
-    return libraries;
+    if (!chosen_cuda_folder().empty()) return candidates;
   }
-  look_in(own_executable().parent_path().parent_path() / "lib/warpglass");
-  if (fs::exists(WG_NVRTC_OF_BUILD, error)) libraries.emplace_back(WG_NVRTC_OF_BUILD);
-  look_in(usual_cuda_folder());
-  for (const int major : {13, 12})
-    libraries.emplace_back(fmt::format("{}.{}", nvrtc_library, major));
-  return libraries;
+  for (const char* name : nvrtc_names) candidates.push_back({name});
+  return candidates;
 }
 
-/// In PREFIX/include, for a library in PREFIX/lib or in a folder of that.
-std::vector<std::string> headers_beside(const fs::path& library) {
-  std::error_code error;
-  for (const char* way : {"../include", "../../include"}) {
-    const fs::path folder = fs::weakly_canonical(library.parent_path() / way, error);
-    if (fs::exists(folder / "cuda_fp16.h", error)) return {folder, folder / "cccl"};
+/// Where the home is not known, they are in PREFIX/include for a library in or below PREFIX/lib.
+std::vector<std::string> headers_of(CudaHome home, const fs::path& library) {
+  for (const char* way : {"..", "../.."}) {
+    if (home.find({"include/cuda_fp16.h"}).empty()) home = {{library.parent_path() / way}};
   }
-  return {};
+  std::vector<std::string> folders;
+  if (home.find({"include/cuda_fp16.h"}).empty()) return folders;
+  for (const fs::path& folder : home.find({"include", "include/cccl"}))
+    folders.push_back(name_for_nvrtc(folder));
+  return folders;
 }
 
 Nvrtc open_nvrtc() {
   std::string causes;
-  for (const fs::path& candidate : nvrtc_candidates()) {
+  for (const auto& [candidate, home] : nvrtc_candidates()) {
     // The compiler opens its built-ins by their bare name, which may be on no search path.
     const fs::path builtins = newest_file(candidate.parent_path(), nvrtc_builtins_library);
     const SharedLibrary loaded_builtins =
@@ -88,17 +92,16 @@ Nvrtc open_nvrtc() {
       causes += fmt::format(" ({} is {}.{})", candidate.string(), major, minor);
       continue;
     }
-    info.library = nvrtc.file();
-    info.include_folders = headers_beside(info.library);
+    info.library = nvrtc.file().string();
+    info.include_folders = headers_of(home, info.library);
     int count = 0;
     WG_NVRTC(nvrtc, nvrtcGetNumSupportedArchs)(&count);
     info.archs.resize(count);
     WG_NVRTC(nvrtc, nvrtcGetSupportedArchs)(info.archs.data());
     return {nvrtc, info};
   }
-  const char* chosen = std::getenv("WARPGLASS_CUDA_HOME");
-  if (chosen != nullptr && *chosen != 0)
-    causes += fmt::format(" in WARPGLASS_CUDA_HOME, {}", chosen);
+  if (const fs::path chosen = chosen_cuda_folder(); !chosen.empty())
+    causes += fmt::format(" in WARPGLASS_CUDA_HOME, {}", chosen.string());
   return {
       .info = {.problem = fmt::format(
                    "there is no NVRTC 12.1 or newer{}. Install the CUDA Toolkit, or fetch the "

@@ -1,5 +1,6 @@
 // The build's tool that compiles the built-in kernel files.
-// Usage: precompile OUTPUT.cpp ARCHS FOLDER FILE...   (ARCHS as "75,80"; each FILE below FOLDER)
+// Usage: precompile OUTPUT.cpp ARCHS WANTED FOLDER FILE...
+// ARCHS is as "75,80". Each FILE is below FOLDER, and is compiled if WANTED names it or is "all".
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -79,8 +80,8 @@ void precompile(const std::vector<std::string>& arguments) {
     }
   }
   std::map<std::string, std::string> texts;
-  for (std::size_t i = 4; i < arguments.size(); ++i) {
-    texts[arguments[i]] = read_source_file(arguments[3] + "/" + arguments[i]).text;
+  for (std::size_t i = 5; i < arguments.size(); ++i) {
+    texts[arguments[i]] = read_source_file(arguments[4] + "/" + arguments[i]).text;
   }
   std::vector<EmbeddedFile> files;
   files.reserve(texts.size());
@@ -88,13 +89,13 @@ void precompile(const std::vector<std::string>& arguments) {
 
   std::vector<Task> tasks;
   for (const auto& [path, text] : texts) {
-    if (!path.ends_with(".cu")) continue;
+    const bool is_wanted = arguments[3] == "all" || arguments[3].find(path) != std::string::npos;
+    if (!path.ends_with(".cu") || !is_wanted) continue;
     for (const Defines& defines : precompiled_defines({path, text})) {
       Task& task = tasks.emplace_back(
           Task{built_in_key(path, defines), built_in_request(files, path, defines)});
       task.request.archs = archs;
       std::erase_if(task.request.archs, [&](int arch) { return arch < least_arch(text); });
-      task.request.max_seconds = 1800;  // a build may share its cores with anything
     }
   }
   run_tasks(tasks);
@@ -109,7 +110,8 @@ void precompile(const std::vector<std::string>& arguments) {
   // The hash makes the source change with the blob, which compiler caches cannot see otherwise.
   write_whole(output, fmt::format(R"(#include <array>
 #include "core/embedded_file.hpp"
-asm(".pushsection .rodata\nwg_built_in: .incbin \"{}.bin\"\n.ascii \"{}\"\n.popsection");
+#include "platform/constant_section.hpp"
+asm(WG_CONSTANTS_BEGIN "wg_built_in: .incbin \"{}.bin\"\n.ascii \"{}\"" WG_CONSTANTS_END);
 extern "C" const char wg_built_in[];
 namespace wg {{
 {}}}

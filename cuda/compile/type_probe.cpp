@@ -35,8 +35,9 @@ template <class T, class... Listed> __device__ constexpr int index_of() {
 template <class T> __device__ constexpr int scalar_of() {
   if constexpr (__is_enum(T)) return scalar_of<__underlying_type(T)>();
   if (Same<T, char>::yes) return char(-1) < 0 ? 1 : 2;
-  if (Same<T, long>::yes) return 7;
-  if (Same<T, unsigned long>::yes || requires(T t) { static_cast<const volatile void*>(t); *t; }) return 8;
+  if (Same<T, long>::yes) return sizeof(long) == 8 ? 7 : 5;
+  if (Same<T, unsigned long>::yes) return sizeof(long) == 8 ? 8 : 6;
+  if (requires(T t) { static_cast<const volatile void*>(t); *t; }) return 8;
   return index_of<T, bool, signed char, unsigned char, short, unsigned short, int, unsigned,
                   long long, unsigned long long, __half, __nv_bfloat16, float, double>();
 }

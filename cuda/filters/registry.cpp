@@ -48,7 +48,7 @@ void add_kernel(Filter& filter, KernelFile file) {
     if (const auto* number = std::get_if<NumberValue>(&line.value))
       add_slider(filter, name, *number);
   }
-  Variant variant{std::filesystem::path(file.source.name).stem(), lines.note("idea"),
+  Variant variant{std::filesystem::path(file.source.name).stem().string(), lines.note("idea"),
                   lines.note("spoils")};
   if (!variant.spoils.empty()) variant.name.erase(0, std::string_view("mistake_").size());
   std::ranges::replace(variant.name, '_', '-');
@@ -61,7 +61,7 @@ std::vector<Filter> read_filters() {
   for (const EmbeddedFile& file : built_in_files()) {
     const std::filesystem::path path = file.name;
     if (path.extension() != ".cu" || path.parent_path().parent_path() != "filters") continue;
-    folders[path.parent_path().filename()].push_back(built_in_kernel_file(path));
+    folders[path.parent_path().filename().string()].push_back(built_in_kernel_file(path.string()));
   }
   const std::vector<Filter> described = filters_with_host_logic();
   std::vector<Filter> filters;
@@ -138,7 +138,7 @@ KernelFile kernel_file(SourceFile source, const std::filesystem::path& folder,
 }
 
 KernelFile built_in_kernel_file(const std::string& name) {
-  KernelFile file{.source = {std::filesystem::path(name).filename(),
+  KernelFile file{.source = {std::filesystem::path(name).filename().string(),
                              std::string(embedded_text(built_in_files(), name))},
                   .built_in = name};
   file.directives = read_directives(file.source);

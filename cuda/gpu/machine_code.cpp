@@ -6,14 +6,6 @@
 
 namespace wg {
 
-std::optional<int> best_arch(const Program& program, int arch) {
-  std::optional<int> best;
-  for (const auto& [built, code] : program.machine_code) {
-    if (built / 10 == arch / 10 && built <= arch && !code.empty()) best = built;
-  }
-  return best;
-}
-
 ProgramPtr CardBuilds::loadable(const ProgramPtr& program, const std::stop_token& stop) {
   if (best_arch(*program, arch_)) return program;
   return remembered(program->hash, [&] { return compile_for_card(program, stop); });

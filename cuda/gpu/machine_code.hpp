@@ -3,13 +3,10 @@
 
 #include <list>
 
+#include "compile/compile.hpp"
 #include "gpu/runner.hpp"
 
 namespace wg {
-
-/// The newest of the program's architectures whose code a card of `arch` runs: sm_80's runs on
-/// sm_86, but not on sm_90.
-std::optional<int> best_arch(const Program& program, int arch);
 
 /// Compiles programs again for one card where they need it, and remembers the latest. Each call may
 /// throw `LaunchError`.

@@ -72,7 +72,8 @@ ProgramPtr compile_draft(Draft& draft, const std::stop_token& stop) {
     request.defines[name] =
         to_text(scope.value(line.value.expression, line.line, "define " + name));
   }
-  if (!draft.file.built_in.empty()) return built_in_program(draft.file.built_in, request.defines);
+  if (!draft.file.built_in.empty())
+    return built_in_program(draft.file.built_in, request.defines, stop);
   for (KernelLines& kernel : directives.kernels) {
     std::string& name = kernel.name.value = with_defines(kernel.name.value, request.defines);
     if (name.find('<') != std::string::npos && std::ranges::count(request.kernels, name) == 0) {

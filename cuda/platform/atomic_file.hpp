@@ -11,9 +11,6 @@
 
 namespace wg {
 
-/// Replaces the file whole, or throws FileError and leaves it as it was.
-void write_file_atomically(const std::string& path, std::string_view bytes);
-
 /// Collects bytes in a hidden file that takes the place of `path` at commit(), or else is removed.
 /// A device or a pipe is written directly. Errors give the cause only: see naming_file().
 class AtomicFile {
@@ -34,5 +31,14 @@ class AtomicFile {
   bool is_nameless_ = false;
   std::uint64_t allowed_bytes_ = UINT64_MAX;
 };
+
+/// Replaces the file whole, or throws FileError and leaves it as it was.
+inline void write_file_atomically(const std::string& path, std::string_view bytes) {
+  naming_file("save", path, [&] {
+    AtomicFile file(path);
+    file.write(bytes);
+    file.commit();
+  });
+}
 
 }  // namespace wg

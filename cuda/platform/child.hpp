@@ -12,7 +12,7 @@
 
 namespace wg {
 
-/// Bytes, and up to 16 open files. The receiver owns its copies of those; the sender keeps its own.
+/// Bytes, and in a request up to 16 open files. The child owns its copies of those.
 struct Message {
   std::string bytes;
   std::vector<int> descriptors;
@@ -26,11 +26,14 @@ class ChildError : public std::runtime_error {
   Kind kind;
 };
 
+/// On a command line, comes before the role of a child.
+constexpr const char* role_flag = "--serve-as";
+
 /// The parent's end, for one thread at a time. The child never outlives it, nor this process.
 class Child {
  public:
   /// Starts this program again, with `role` for `child_role` to find. Its standard input and output
-  /// are /dev/null. Throws `ChildError` where it cannot start.
+  /// lead nowhere. Throws `ChildError` where it cannot start.
   explicit Child(const std::string& role);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
@@ -43,10 +46,16 @@ class Child {
   int process_id() const { return process_id_; }
 
  private:
-  int reap();
+  /// Sends the request and reads the answer. A `ChildError` from this has no text.
+  Message exchange(const Message& request, std::chrono::steady_clock::time_point deadline,
+                   const std::stop_token& stop);
+  /// Ends the child, and says how it had ended if it was gone already.
+  std::string reap();
 
   int process_id_ = -1;
   UniqueFd socket_;
+  UniqueFd process_;  ///< this and the next: on Windows only
+  UniqueFd job_;
   std::optional<ChildError> failure_;
 };
 

@@ -26,7 +26,9 @@ FileError system_failure(int error_number) {
     case EISDIR:
       return FileError("it is a folder; choose a file inside it");
     case ENOSPC:
+#ifdef EDQUOT
     case EDQUOT:
+#endif
       return FileError("the disk is full; free some space or choose another disk");
     case EFBIG:
       return FileError("the file would pass the size limit of this disk or process");

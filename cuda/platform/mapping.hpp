@@ -26,7 +26,7 @@ class Mapping {
     std::size_t bytes;
     void operator()(std::byte* pages) const;
   };
-  Mapping(int descriptor, std::size_t bytes, int flags);
+  Mapping(void* pages, std::size_t bytes) : pages_(static_cast<std::byte*>(pages), Unmap{bytes}) {}
 
   std::unique_ptr<std::byte, Unmap> pages_{nullptr, Unmap{0}};
 };

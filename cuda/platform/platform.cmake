@@ -1,21 +1,9 @@
-# Subfolders are left out, because they are built into other targets.
-file(GLOB platform_sources CONFIGURE_DEPENDS platform/*.cpp)
+# The files here serve every system, and those in linux/ and windows/ are twins.
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+file(GLOB platform_sources CONFIGURE_DEPENDS platform/*.cpp platform/${system}/*.cpp)
 add_library(wg_platform STATIC ${platform_sources})
 set_target_properties(wg_platform PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(wg_platform PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(wg_platform PUBLIC fmt::fmt Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
-
-# The supervisor starts with every program, and starts sooner with no C++ library to load.
-pkg_check_modules(Seccomp REQUIRED IMPORTED_TARGET libseccomp>=2.5)
-file(GLOB supervisor_sources CONFIGURE_DEPENDS platform/supervisor/*.cpp)
-add_executable(wg_supervisor ${supervisor_sources} platform/supervisor_link.cpp platform/folders.cpp)
-set_target_properties(wg_supervisor PROPERTIES OUTPUT_NAME wg-supervisor
-                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpglass)
-target_include_directories(wg_supervisor PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_options(wg_supervisor PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
-target_link_libraries(wg_supervisor PRIVATE PkgConfig::Seccomp)
-if(NOT WARPGLASS_SANITIZE)
-  target_link_options(wg_supervisor PRIVATE -static-libstdc++ -static-libgcc)
-endif()
-add_dependencies(wg_platform wg_supervisor)
-install(TARGETS wg_supervisor DESTINATION lib/warpglass)
+target_compile_options(wg_platform PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
+include(platform/${system}/${system}.cmake)

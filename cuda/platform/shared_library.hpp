@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
 
@@ -28,10 +29,17 @@ class SharedLibrary {
 /// Whether the file is an executable that was linked with a library of that name.
 bool needs_library(const std::filesystem::path& executable, std::string_view library);
 
-// NVIDIA's libraries, as this system names them.
+// NVIDIA's libraries, as this system names them. NVRTC's names go on with a version.
+#ifdef _WIN32
+constexpr const char* cuda_driver_library = "nvcuda.dll";
+constexpr const char* nvrtc_library = "nvrtc64_";
+constexpr const char* nvrtc_builtins_library = "nvrtc-builtins64_";
+constexpr std::array<const char*, 2> nvrtc_names{"nvrtc64_130_0.dll", "nvrtc64_120_0.dll"};
+#else
 constexpr const char* cuda_driver_library = "libcuda.so.1";
-/// The start of the name, which a dot and a version follow.
 constexpr const char* nvrtc_library = "libnvrtc.so";
 constexpr const char* nvrtc_builtins_library = "libnvrtc-builtins.so";
+constexpr std::array<const char*, 2> nvrtc_names{"libnvrtc.so.13", "libnvrtc.so.12"};
+#endif
 
 }  // namespace wg

@@ -7,6 +7,9 @@
 
 namespace wg {
 
+/// As in this system's kernels, and in the programs that nvcc builds here.
+constexpr int long_bytes = sizeof(long);
+
 /// As its maker gives it. Empty if that is not known.
 std::string processor_name();
 /// The cores that this process may run on.
@@ -17,11 +20,17 @@ std::uint64_t usable_memory_bytes();
 std::string host_name();
 std::tm local_time(std::time_t time);
 
+/// Comes first in `main`. On Windows, joins the console of the command that started this, if any.
+void prepare_console();
+/// Where this was started from Explorer, and so has nowhere to print, shows the text in a box.
+void show_last_words(const std::string& text);
 bool is_error_stream_a_terminal();
 /// Whether standard input is a file or a pipe, and not a terminal or an empty device.
 bool is_input_redirected();
-bool has_x11_display();
 bool has_display();
+
+/// As one word of a command in this system's shell.
+std::string shell_quoted(const std::string& word);
 
 /// No other running thread has it, in any process.
 int thread_number();

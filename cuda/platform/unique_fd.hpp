@@ -1,10 +1,11 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <utility>
 
 namespace wg {
+
+/// An open file goes by a number, which on Windows is the value of its handle.
+void close_descriptor(int number);
 
 /// Owns an open file; -1 is none.
 class UniqueFd {
@@ -16,7 +17,7 @@ class UniqueFd {
     return *this;
   }
   ~UniqueFd() {
-    if (number_ >= 0) close(number_);
+    if (number_ >= 0) close_descriptor(number_);
   }
 
   explicit operator bool() const { return number_ >= 0; }

@@ -20,7 +20,7 @@ Place take_place(Lexer& lexer) {
 }
 
 std::string normal_path(std::string_view path) {
-  return std::filesystem::path(path).lexically_normal().string();
+  return std::filesystem::path(path).lexically_normal().generic_string();
 }
 
 /// Reads "path:line:column ] ]", where the column may be missing, and returns the path.

@@ -1,4 +1,12 @@
-# warpglass_runtime is the shared library that programs link. wg_runtime is the device process.
+# warpglass_runtime is the shared library that programs link. wg_runtime builds them with
+# clang, and is their device.
+if(WIN32)
+  add_library(wg_runtime STATIC runtime/no_programs.cpp compile/toolchain/sources.cpp
+              compile/toolchain/files.cpp runtime/device/byte_ranges.cpp)
+  target_link_libraries(wg_runtime PUBLIC wg_observers wg_compile)
+  return()
+endif()
+include(compile/toolchain/toolchain.cmake)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/runtime)
 
 file(STRINGS ${WARPGLASS_CUDA_HEADERS}/driver_types.h errors REGEX "^ *cuda(Success|Error[A-Za-z0-9]+) += +[0-9]+")
@@ -31,28 +39,31 @@ else()
   get_filename_component(backtrace_header ${backtrace}/../include/backtrace.h ABSOLUTE)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS runtime/library/*.cpp platform/program/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS runtime/library/*.cpp platform/program/*.cpp
+     platform/linux/unique_fd.cpp)
 add_library(warpglass_runtime SHARED ${sources} ${generated}/lacking_files.cpp)
 set_source_files_properties(${generated}/lacking_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(warpglass_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
 target_compile_definitions(warpglass_runtime PRIVATE WG_BACKTRACE_HEADER="${backtrace_header}")
 # Programs are built without sanitizers, so the library that they load must be too.
-target_compile_options(warpglass_runtime PRIVATE -O1 -g0 -fno-sanitize=all)
+target_compile_options(warpglass_runtime PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION} -g0 -fno-sanitize=all)
 target_link_options(warpglass_runtime PRIVATE -fno-sanitize=all LINKER:--wrap=dl_iterate_phdr
                     LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/library/exports.map LINKER:-z,defs)
-target_link_libraries(warpglass_runtime PRIVATE cuda_headers Boost::headers ${backtrace}
-                      Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(warpglass_runtime PRIVATE cuda_headers ${backtrace}
+                      Threads::Threads rt ${CMAKE_DL_LIBS})
 install(TARGETS warpglass_runtime DESTINATION lib/warpglass)
 # With no soname, a program notes the library's whole path, and so finds it however it was linked.
 set_target_properties(warpglass_runtime PROPERTIES NO_SONAME ON
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpglass)
 
-file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp runtime/device/*.cpp runtime/calls/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS compile/toolchain/*.cpp runtime/*.cpp runtime/device/*.cpp
+     runtime/calls/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/no_programs\\.cpp$")
 add_library(wg_runtime STATIC ${sources} platform/program/link.cpp)
 target_include_directories(wg_runtime PRIVATE ${generated})
 target_compile_options(wg_runtime PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
-target_link_libraries(wg_runtime PUBLIC wg_observers wg_toolchain PRIVATE cuda_headers
-                      OpenMP::OpenMP_CXX)
+target_link_libraries(wg_runtime PUBLIC wg_observers wg_compile PRIVATE cuda_headers OpenMP::OpenMP_CXX)
+target_compile_definitions(wg_runtime PRIVATE WG_SYSTEM_LIBRARIES="/usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
 # cuBLAS's products are large, so their loops must use vector instructions.
 set_source_files_properties(runtime/device/matrix_product.cpp PROPERTIES COMPILE_OPTIONS -O2)
 add_dependencies(wg_runtime warpglass_runtime)

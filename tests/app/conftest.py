@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from desktop import App
+from desktop import App, virtual_screen
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = str(Path(os.environ.get("WARPGLASS", ROOT / "build/warpglass")).resolve())
@@ -52,12 +52,8 @@ def screen():
     if "WARPGLASS_TEST_DISPLAY" in os.environ:
         yield os.environ["DISPLAY"]
         return
-    server = subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"],
-        stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
-    yield ":" + server.stdout.readline().strip()
-    server.terminate()
-    server.wait()
+    with virtual_screen() as name:
+        yield name
 
 
 @pytest.fixture

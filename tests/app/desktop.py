@@ -1,5 +1,6 @@
 """Drives the real window from outside: X input, drops and screenshots."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -25,6 +26,18 @@ def until(probe, what):
     return found
 
 
+@contextlib.contextmanager
+def virtual_screen():
+    """Starts Xvfb, and gives the name of its display."""
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten",
+                           "tcp", "-noreset"],
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            yield ":" + server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
 class App:
     """One run of the program. It reports each frame in a status file."""
 
@@ -45,7 +58,9 @@ class App:
 
     def find_window(self):
         for window in self.server.screen().root.query_tree().children:
-            if window.get_wm_class() == ("warpglass", "warpglass"):
+            # Under Wine the class is the file's name, and hidden windows have it too.
+            if ((window.get_wm_class() or ("",))[0] in ("warpglass", "warpglass.exe")
+                    and window.get_attributes().map_state == X.IsViewable):
                 return window
         return None
 

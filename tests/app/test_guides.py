@@ -21,9 +21,9 @@ def apply_diff(path, diff):
 
 
 def follow(line, start):
-    """Returns what the line prints. `scripts/run` builds the program, and then starts it."""
+    """Returns what the line prints."""
     words = shlex.split(line)
-    if words[0] in ("warpglass", "scripts/run") and words[1] not in COMMANDS:
+    if words[0] == "warpglass" and words[1] not in COMMANDS:
         app = start(*words[1:])
         assert app.settle()["problems"] == 0 and app.quit() == 0
         return ""

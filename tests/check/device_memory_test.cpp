@@ -3,6 +3,7 @@
 #include "check/programs.hpp"
 #include "model/cards.hpp"
 #include "observers/estimator.hpp"
+#include "support/environment.hpp"
 
 namespace wg {
 namespace {
@@ -53,6 +54,7 @@ TEST(LocalPointers, DoNotOutliveTheirLaunch) {
 }
 
 TEST(DeviceMemory, HoldsManyAllocationsOfEachKind) {
+  if (!runs_programs) GTEST_SKIP() << "only whole programs have managed memory";
   DeviceMemory memory;
   std::set<std::uint64_t> addresses;
   for (const MemoryKind kind : {MemoryKind::Device, MemoryKind::Managed, MemoryKind::KernelHeap}) {
@@ -87,6 +89,7 @@ TEST(DeviceMemory, UsesAFreedAddressAgainOnlyMuchLater) {
 }
 
 TEST(DeviceMemory, SharesManagedMemoryThroughItsFile) {
+  if (!runs_programs) GTEST_SKIP() << "only whole programs have managed memory";
   DeviceMemory memory;
   Allocation& managed = *memory.allocate(5000, MemoryKind::Managed);
   const Mapping file = Mapping::shared(memory.host_visible_file(), host_visible_bytes);

@@ -1,9 +1,12 @@
 #include <future>
+#include <thread>
 
 #include "compile/built_in.hpp"
 #include "compile/built_in_request.hpp"
 #include "compile/compiling.hpp"
 #include "compile/disk_cache.hpp"
+#include "platform/folders.hpp"
+#include "support/environment.hpp"
 
 namespace wg {
 namespace {
@@ -83,7 +86,7 @@ TEST(DiskCache, DropsTheLeastRecentlyUsed) {
   EXPECT_FALSE(cache.find("b"));
 }
 
-TEST(BuiltIns, AreAllPrecompiled) {
+TEST(BuiltIns, AllCompileAndAreKept) {
   int programs = 0;
   for (const auto& [name, text] : built_in_files()) {
     if (!name.ends_with(".cu")) continue;
@@ -97,8 +100,37 @@ TEST(BuiltIns, AreAllPrecompiled) {
       ++programs;
     }
   }
-  EXPECT_EQ(programs, std::ssize(precompiled_programs()));
-  EXPECT_GT(programs, 0);
+  EXPECT_GE(programs, std::ssize(precompiled_programs()));
+  EXPECT_FALSE(precompiled_programs().empty());
+}
+
+TEST(BuiltIns, AreCachedForACardStartingWithTheFilterInUse) {
+  constexpr int arch = 121;
+  if (std::ranges::count(compiler_info().archs, arch) == 0) GTEST_SKIP() << "NVRTC is too old";
+  CompileRequest request = request_of(*built_in_program("filters/original/copy.cu"));
+  request.archs = {arch};
+  const TestFolder folder;
+  const std::string before =
+      std::getenv(cache_variable) != nullptr ? std::getenv(cache_variable) : "";
+  set_variable(cache_variable, folder.path.string().c_str());
+  const auto cached = [] {
+    std::error_code error;
+    return std::distance(std::filesystem::directory_iterator(cache_folder() / "kernels", error),
+                         {});
+  };
+  {
+    const std::jthread background([](const std::stop_token& stop) {
+      cache_built_in_programs("filters/original/", arch, stop);
+    });
+    // A file takes up to two entries, and the last may still be being written.
+    for (int tries = 0; tries < 6000 && cached() < 4; ++tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  const auto count = cached();
+  EXPECT_GE(count, 4);
+  EXPECT_EQ(best_arch(*compile(request), arch), arch);
+  EXPECT_EQ(cached(), count);
+  set_variable(cache_variable, before.c_str());
 }
 
 TEST(BuiltIns, WithOtherDefinesAreCompiledOnTheSpot) {

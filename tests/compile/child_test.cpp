@@ -1,13 +1,18 @@
 #include "platform/child.hpp"
 
 #include <gmock/gmock.h>
+#ifndef _WIN32
 #include <poll.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 #include <csignal>
 #include <memory>
 #include <thread>
+
+#include "platform/mapping.hpp"
 
 namespace wg {
 
@@ -21,11 +26,13 @@ int serve_test_role(const std::string& role) {
     if (request->bytes == "die") raise(SIGTERM);
     if (request->bytes == "answer and sleep") answer_request({});
     if (request->bytes.ends_with("sleep")) std::this_thread::sleep_for(60s);
+    if (request->bytes == "mark the file")
+      Mapping::shared(request->descriptors.at(0), 1).bytes()[0] = std::byte{42};
     if (request->bytes == "have a child") {
       grandchild.emplace(role).ask({"answer and sleep"}, 60s);
       request->bytes = std::to_string(grandchild->process_id());
     }
-    answer_request(*request);
+    answer_request({request->bytes});
   }
   return 0;
 }
@@ -52,31 +59,28 @@ TEST(Child, CarriesMessagesOfAnySize) {
 }
 
 TEST(Child, CarriesOpenFiles) {
-  std::array<int, 2> ends{};
-  ASSERT_EQ(pipe(ends.data()), 0);
-  const UniqueFd reader(ends[0]);
-  const UniqueFd writer(ends[1]);
-  const Message answer = Child("echo").ask({"", {writer.get()}}, 60s);
-  ASSERT_EQ(answer.descriptors.size(), 1U);
-  ASSERT_EQ(write(UniqueFd(answer.descriptors[0]).get(), "x", 1), 1);
-  char letter = 0;
-  ASSERT_EQ(read(reader.get(), &letter, 1), 1);
-  EXPECT_EQ(letter, 'x');
+  const MemoryFile file(1);
+  Child("echo").ask({"mark the file", {file.descriptor()}}, 60s);
+  EXPECT_EQ(file.bytes()[0], std::byte{42});
 }
 
 TEST(Child, SaysHowItEndedAndLeavesNoZombie) {
   Child exits("echo");
   EXPECT_STREQ(failure_of(exits, "exit", 60s).what(), "exited with status 7");
   EXPECT_STREQ(failure_of(exits, "again", 60s).what(), "exited with status 7");
+#ifndef _WIN32
   Child dies("echo");
   EXPECT_STREQ(failure_of(dies, "die", 60s).what(), "was killed by signal 15 (Terminated)");
   EXPECT_EQ(waitpid(dies.process_id(), nullptr, WNOHANG), -1);
+#endif
 }
 
 TEST(Child, IsKilledWhenLateOrStopped) {
   Child late("echo");
   EXPECT_EQ(failure_of(late, "sleep", 20ms).kind, ChildError::Kind::TimedOut);
+#ifndef _WIN32
   EXPECT_EQ(kill(late.process_id(), 0), -1);
+#endif
 
   Child stopped("echo");
   std::stop_source source;
@@ -93,6 +97,7 @@ TEST(Child, OutlivesTheThreadThatStartedIt) {
   EXPECT_EQ(child->ask({"still here"}, 60s).bytes, "still here");
 }
 
+#ifndef _WIN32
 TEST(Child, EndsWithItsParentEvenWhenBusy) {
   auto child = std::make_unique<Child>("echo");
   const int grandchild = std::stoi(child->ask({"have a child"}, 60s).bytes);
@@ -102,6 +107,7 @@ TEST(Child, EndsWithItsParentEvenWhenBusy) {
   pollfd ended{process.get(), POLLIN, 0};
   EXPECT_EQ(poll(&ended, 1, 30'000), 1);
 }
+#endif
 
 }  // namespace
 }  // namespace wg

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "compile/compile.hpp"
+#include "platform/files.hpp"
 
 namespace wg {
 
@@ -45,11 +46,7 @@ inline std::vector<std::string> names_of(const ProgramPtr& program) {
 /// A new folder, removed with all that it holds.
 class TestFolder {
  public:
-  TestFolder() {
-    std::string name = testing::TempDir() + "warpglass-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-    path = name;
-  }
+  TestFolder() : path(make_unique_folder(testing::TempDir())) {}
   TestFolder(const TestFolder&) = delete;
   TestFolder& operator=(const TestFolder&) = delete;
   ~TestFolder() {

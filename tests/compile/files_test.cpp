@@ -39,9 +39,11 @@ TEST(SourceFiles, ThatAreNoTextAreRefusedWithTheCause) {
   };
   folder.write("huge.cu", "");
   std::filesystem::resize_file(folder.path / "huge.cu", std::uintmax_t{1} << 32);
-  ASSERT_EQ(mkfifo((folder.path / "pipe.cu").c_str(), 0600), 0);
   EXPECT_THAT(read("huge.cu"), HasSubstr("at most 1 MiB"));
+#ifndef _WIN32
+  ASSERT_EQ(mkfifo((folder.path / "pipe.cu").c_str(), 0600), 0);
   EXPECT_THAT(read("pipe.cu"), HasSubstr("pipe.cu: error: this is a pipe"));
+#endif
   EXPECT_THAT(read("."), HasSubstr("this is a folder"));
   EXPECT_THAT(read("gone.cu"), HasSubstr("gone.cu: error: cannot be read: No such file"));
 }
@@ -78,8 +80,10 @@ TEST(Includes, ResolveNowhereElse) {
   const TestFolder folder;
   folder.write("outside.h", "#error was read\n");
   folder.write("own/inside.h", "");
+#ifndef _WIN32
   std::filesystem::create_symlink("../outside.h", folder.path / "own/link.h");
   std::filesystem::create_directory_symlink("..", folder.path / "own/up");
+#endif
   const std::string outside = "\"" + (folder.path / "outside.h").string() + "\"";
   const std::string climb = "cuda/../../../../../../../../../../.." + folder.path.string();
   for (const std::string& lines :

@@ -53,6 +53,7 @@ TEST(SavedText, WarnsOfACommentThatSwallowsCode) {
 }
 
 TEST(Integers, OfSixtyFourBitsAreLongAsUnderNvcc) {
+  if (sizeof(long) == 4) GTEST_SKIP() << "on Windows they are `long long`";
   for (const std::string header :
        {"cstdint", "cooperative_groups.h", "cuda/std/cstdint", "cuda_pipeline.h"}) {
     EXPECT_EQ(errors_of("#include <" + header + R"(>

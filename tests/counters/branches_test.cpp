@@ -131,6 +131,9 @@ TEST(Branches, ShortCircuitsAreOneSite) {
 }
 
 TEST(Branches, AStatementOfSeveralLinesIsOneSite) {
+#ifdef _WIN32
+  GTEST_SKIP() << "NVRTC for Windows does not say which side of a `?:` an instruction is from";
+#endif
   expect_sites(R"(
   out[t + 256] =
       t > 40 ?

@@ -1,1 +1,1 @@
-warpglass_test(editor wg_ui_editor)
+warpglass_test(editor wg_ui)

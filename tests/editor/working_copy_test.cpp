@@ -1,5 +1,4 @@
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <fstream>
 #include <semaphore>
@@ -7,6 +6,7 @@
 #include "files/file_watch.hpp"
 #include "files/line_ends.hpp"
 #include "files/working_copy.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 namespace {
@@ -50,9 +50,10 @@ class Copies : public testing::Test {
     return texts;
   }
 
-  const fs::path folder = fs::path(testing::TempDir()) / ("copies-" + std::to_string(getpid()));
+  const fs::path folder =
+      fs::path(testing::TempDir()) / ("copies-" + std::to_string(thread_number()));
   const fs::path home = folder / "recovery";
-  const std::string path = folder / "a.cu";
+  const std::string path = (folder / "a.cu").string();
 };
 
 TEST_F(Copies, SaveKeepsTheFilesFormAndLeavesNoCopy) {
@@ -72,13 +73,13 @@ TEST_F(Copies, WhatWouldNotComeThroughWholeIsNotOpened) {
   EXPECT_FALSE(WorkingCopy::open(path, home));
   write(std::string((1 << 20) + 1, ' '));
   EXPECT_FALSE(WorkingCopy::open(path, home));
-  EXPECT_FALSE(WorkingCopy::open(folder, home));
+  EXPECT_FALSE(WorkingCopy::open(folder.string(), home));
 }
 
 TEST_F(Copies, AFailedSaveKeepsTheText) {
   {
     WorkingCopy copy = edited("mine\n");
-    EXPECT_THROW(copy.save_as(folder / "missing" / "b.cu"), std::runtime_error);
+    EXPECT_THROW(copy.save_as((folder / "missing" / "b.cu").string()), std::runtime_error);
     write({"\0", 1});
     EXPECT_THROW(copy.save(), std::runtime_error);
     EXPECT_EQ(copy.path(), path);

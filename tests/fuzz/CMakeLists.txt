@@ -1,22 +1,24 @@
 # A project of its own, built by scripts/fuzz: it needs clang, and only the parsers.
 cmake_minimum_required(VERSION 3.25)
-project(warpglass_fuzz LANGUAGES CXX)
+project(warpglass_fuzz LANGUAGES C CXX)
 
 get_filename_component(root ../.. ABSOLUTE)
 set(WARPGLASS_SANITIZE address,undefined,fuzzer-no-link)
 include(${root}/cmake/compiler.cmake)
 include(${root}/third_party/images.cmake)
 
-add_library(platform STATIC ${root}/cuda/platform/file_error.cpp ${root}/cuda/platform/files.cpp
-            ${root}/cuda/platform/mapping.cpp
-            ${root}/cuda/platform/system.cpp)
+set(sources file_error.cpp symbols.cpp linux/files.cpp linux/mapping.cpp linux/system.cpp
+            linux/unique_fd.cpp)
+list(TRANSFORM sources PREPEND ${root}/cuda/platform/)
+add_library(platform STATIC ${sources})
+set_target_properties(platform PROPERTIES UNITY_BUILD ON)
 target_include_directories(platform PUBLIC ${root}/cuda)
 
 file(GLOB decoders CONFIGURE_DEPENDS ${root}/app/image/decode/*.cpp)
 add_library(decoders OBJECT ${decoders} ${root}/app/image/limits.cpp ${root}/app/image/load.cpp)
 target_include_directories(decoders PUBLIC ${root}/app ${root}/cuda)
 target_compile_definitions(decoders PUBLIC _GLIBCXX_ASSERTIONS)
-target_link_libraries(decoders PUBLIC PkgConfig::ImageCodecs platform)
+target_link_libraries(decoders PUBLIC image_codecs platform)
 target_precompile_headers(decoders PRIVATE <algorithm> <functional> <memory> <stop_token> <string>)
 
 foreach(name pnm bmp containers)

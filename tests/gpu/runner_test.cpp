@@ -2,6 +2,7 @@
 #include <numeric>
 #include <thread>
 
+#include "support/environment.hpp"
 #include "support/gpu.hpp"
 
 namespace wg::on_gpu {
@@ -63,9 +64,9 @@ class Runners : public testing::TestWithParam<Where> {
   void SetUp() override {
     GPU_OR_SKIP(gpu);
     device = std::move(gpu.device);
-    if (GetParam() == Where::ChildWithNoIpc) setenv(no_ipc_variable, "1", 1);
+    if (GetParam() == Where::ChildWithNoIpc) set_variable(no_ipc_variable, "1");
     runner = GetParam() == Where::Local ? device->local_runner() : device->child_runner();
-    unsetenv(no_ipc_variable);
+    set_variable(no_ipc_variable, nullptr);
     program = runner_program();
   }
 
@@ -214,8 +215,10 @@ TEST_P(ChildRunners, OutliveEachFailure) {
   const long long half_a_second = device->card().clock_mhz * 500'000LL;
   expect_one_error(alone("delay", {number(half_a_second)}), "stopped after 50.0 ms",
                    {.patience_ms = 50});
+#ifndef _WIN32
   kill(*runner->process_id(), SIGKILL);
   expect_one_error(small_plan(), "killed by signal 9");
+#endif
 }
 
 INSTANTIATE_TEST_SUITE_P(Gpu, ChildRunners, testing::Values(Where::Child));

@@ -1,5 +1,7 @@
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/stat.h>
+#endif
 
 #include <cmath>
 #include <ctime>
@@ -17,8 +19,8 @@ using testing::HasSubstr;
 
 class Load : public InFolder {
  protected:
-  LoadedImage load(const std::string& bytes) const { return load_image(put(bytes)); }
-  std::string refusal(const std::string& bytes) const { return refusal_of(put(bytes)); }
+  LoadedImage load(const std::string& bytes) const { return load_image(put(bytes).string()); }
+  std::string refusal(const std::string& bytes) const { return refusal_of(put(bytes).string()); }
   static std::string refusal_of(const std::string& path, const LoadOptions& options = {}) {
     return failure_of([&] { load_image(path, options); });
   }
@@ -64,11 +66,11 @@ std::string gray_palette() {
 
 TEST_F(Load, DecodesEverySampleUprightWhateverItsName) {
   for_each_sample([&](const fs::path& path) {
-    const std::string name = path.filename();
+    const std::string name = path.filename().string();
     const bool inexact = name.ends_with(".jpg") || name.ends_with("lossy.webp") ||
                          name.ends_with("premultiplied.tif") || name.ends_with(".heic") ||
                          name.ends_with(".avif");
-    const Image image = load_image(put(contents(path), "100% café 写真 ##%s.jpg"));
+    const Image image = load_image(put(contents(path), "100% café 写真 ##%s.jpg").string());
     EXPECT_TRUE(same(image, expected_picture(name), inexact ? 4 : 0));
   });
 }
@@ -76,13 +78,14 @@ TEST_F(Load, DecodesEverySampleUprightWhateverItsName) {
 TEST_F(Load, RefusesEveryCutThatLosesPixelsAndPrintsNothing) {
   testing::internal::CaptureStderr();
   for_each_sample([&](const fs::path& path) {
-    const Image whole = load_image(path);
+    const Image whole = load_image(path.string());
     const fs::path copy = put(contents(path));
     // A cut inside the last number of a text file leaves a valid file.
     const std::size_t spared = path.stem().string().ends_with("text") ? 5 : 1;
     for (std::size_t size = fs::file_size(copy) - spared; size >= 18; size -= size > 900 ? 7 : 1) {
       fs::resize_file(copy, size);
-      const std::string text = failure_of([&] { EXPECT_TRUE(same(load_image(copy), whole)); });
+      const std::string text =
+          failure_of([&] { EXPECT_TRUE(same(load_image(copy.string()), whole)); });
       if (text != "no failure") {
         ASSERT_THAT(text, HasSubstr("truncated")) << size << " bytes";
       }
@@ -233,9 +236,10 @@ TEST_F(Load, OffersToStretchDeepSamplesOfANarrowRange) {
     EXPECT_TRUE(same(plain, grays(3, {4, 6, 16})));
     EXPECT_EQ(plain.remark.text, "It uses only 1000 to 4000 of the range 0 to 65535.");
     EXPECT_TRUE(plain.remark.offers_stretch);
-    EXPECT_TRUE(same(load_image(put(bytes), {.stretch = true}), grays(3, {0, 51, 255})));
+    EXPECT_TRUE(same(load_image(put(bytes).string(), {.stretch = true}), grays(3, {0, 51, 255})));
   }
-  for_each_sample([](const fs::path& path) { EXPECT_EQ(load_image(path).remark.text, ""); });
+  for_each_sample(
+      [](const fs::path& path) { EXPECT_EQ(load_image(path.string()).remark.text, ""); });
 }
 
 TEST_F(Load, ReadsBmpRunsLiteralsAndJumps) {
@@ -290,15 +294,18 @@ TEST_F(Load, NamesWhatElseAFileIs) {
       {"<!DOCTYPE html><svg/>", "web page"},
   };
   for (const auto& [bytes, cause] : cases) {
-    EXPECT_THAT(refusal_of(put(bytes, "a b.png")), AllOf(HasSubstr("a b.png"), HasSubstr(cause)));
+    EXPECT_THAT(refusal_of(put(bytes, "a b.png").string()),
+                AllOf(HasSubstr("a b.png"), HasSubstr(cause)));
   }
 }
 
 TEST_F(Load, RefusesWhatIsNoFileWithoutWaiting) {
+#ifndef _WIN32
   ASSERT_EQ(mkfifo((folder / "a").c_str(), 0600), 0);
-  EXPECT_THAT(refusal_of(folder / "a"), HasSubstr("pipe"));
+  EXPECT_THAT(refusal_of((folder / "a").string()), HasSubstr("pipe"));
   EXPECT_THAT(refusal_of("/dev/zero"), HasSubstr("device"));
-  EXPECT_THAT(refusal_of(folder), HasSubstr("is a folder"));
+#endif
+  EXPECT_THAT(refusal_of(folder.string()), HasSubstr("is a folder"));
   EXPECT_THAT(refusal_of("https://example.invalid/a.png"), HasSubstr("URL"));
   const std::string long_url = refusal_of("data:image/png;base64," + std::string(99999, 'A'));
   EXPECT_THAT(long_url, AllOf(HasSubstr("URL"), testing::SizeIs(testing::Lt(600))));
@@ -307,9 +314,9 @@ TEST_F(Load, RefusesWhatIsNoFileWithoutWaiting) {
 
 TEST_F(Load, HoldsEveryFormatToTheLimits) {
   for_each_sample([](const fs::path& path) {
-    EXPECT_THAT(refusal_of(path, {.limits = {18, 209}}), HasSubstr("18 pixels a side"));
-    EXPECT_THAT(refusal_of(path, {.limits = {19, 208}}), HasSubstr("208 pixels in all"));
-    load_image(path, {.limits = {19, 209}});
+    EXPECT_THAT(refusal_of(path.string(), {.limits = {18, 209}}), HasSubstr("18 pixels a side"));
+    EXPECT_THAT(refusal_of(path.string(), {.limits = {19, 208}}), HasSubstr("208 pixels in all"));
+    load_image(path.string(), {.limits = {19, 209}});
   });
 }
 
@@ -328,7 +335,7 @@ TEST_F(Load, RefusesAHugeFileFromItsHeader) {
     const fs::path path = put(bytes);
     fs::resize_file(path, std::uintmax_t{8} << 30);  // sparse
     const std::clock_t start = std::clock();
-    EXPECT_THAT(refusal_of(path), HasSubstr("too large")) << bytes.substr(0, 4);
+    EXPECT_THAT(refusal_of(path.string()), HasSubstr("too large")) << bytes.substr(0, 4);
     EXPECT_LT(std::clock() - start, CLOCKS_PER_SEC / 2);
   }
 }
@@ -342,6 +349,7 @@ TEST(Limits, IncludeTheirOwnValue) {
   EXPECT_THROW(check_size(0, 5, {}), FileError);
 }
 
+#ifndef _WIN32
 TEST_F(Load, ExplainsALackOfMemory) {
   if (WARPGLASS_SANITIZED) GTEST_SKIP() << "sanitizers do not run under a memory cap";
   const fs::path path = put(bmp(11000, 11000, 8, 1, gray_palette(), "\0\1"s));
@@ -350,16 +358,17 @@ TEST_F(Load, ExplainsALackOfMemory) {
   const rlimit cap{256 << 20, old.rlim_max};
   setrlimit(RLIMIT_AS, &cap);
   const ImageLimits limits = machine_limits();
-  const std::string text = refusal_of(path);
+  const std::string text = refusal_of(path.string());
   setrlimit(RLIMIT_AS, &old);
   EXPECT_EQ(limits.max_pixels, 16 << 20);
   EXPECT_THAT(text, HasSubstr("not enough memory"));
 }
+#endif
 
 TEST_F(Load, ReportsRisingProgress) {
   for_each_sample([](const fs::path& path) {
     std::vector<float> shares;
-    load_image(path, {.progress = [&](float share) { shares.push_back(share); }});
+    load_image(path.string(), {.progress = [&](float share) { shares.push_back(share); }});
     ASSERT_GE(shares.size(), 2U);
     EXPECT_TRUE(std::ranges::is_sorted(shares));
     EXPECT_EQ(shares.front(), 0);
@@ -374,16 +383,17 @@ TEST_F(Load, StopsInTheMiddle) {
     const auto progress = [&](float share) {
       if (share > 0) stop.request_stop();
     };
-    EXPECT_THAT(refusal_of(data_folder / name, {.progress = progress, .stop = stop.get_token()}),
-                HasSubstr("cancelled"));
+    EXPECT_THAT(
+        refusal_of((data_folder / name).string(), {.progress = progress, .stop = stop.get_token()}),
+        HasSubstr("cancelled"));
   }
 }
 
 TEST_F(Load, RunsOnSeveralThreads) {
   for_each_sample([](const fs::path& path) {
     Image theirs;
-    std::jthread other([&] { theirs = load_image(path); });
-    const Image ours = load_image(path);
+    std::jthread other([&] { theirs = load_image(path.string()); });
+    const Image ours = load_image(path.string());
     other.join();
     EXPECT_TRUE(same(ours, theirs));
   });

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "image/load.hpp"
+#include "platform/files.hpp"
 
 namespace wg::samples {
 
@@ -75,10 +76,6 @@ inline std::string failure_of(const std::function<void()>& action) {
 /// Gives each test an empty folder.
 class InFolder : public testing::Test {
  protected:
-  InFolder() {
-    std::string pattern = fs::temp_directory_path() / "warpglass-XXXXXX";
-    folder = mkdtemp(pattern.data());
-  }
   ~InFolder() override { fs::remove_all(folder); }
 
   fs::path put(const std::string& bytes, const std::string& name = "file") const {
@@ -87,7 +84,7 @@ class InFolder : public testing::Test {
     return folder / name;
   }
 
-  fs::path folder;
+  fs::path folder = make_unique_folder(fs::temp_directory_path());
 };
 
 }  // namespace wg::samples

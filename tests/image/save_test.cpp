@@ -1,8 +1,11 @@
 #include "image/save.hpp"
 
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 #include <csignal>
 #include <set>
@@ -24,6 +27,7 @@ class Save : public InFolder {
   static std::string refusal(const std::string& path) {
     return failure_of([&] { write_file_atomically(path, "new"); });
   }
+#ifndef _WIN32
   /// Permissions do not bind root.
   static std::string refusal_as_user(const std::string& path) {
     constexpr uid_t nobody = 65534;
@@ -33,17 +37,19 @@ class Save : public InFolder {
     EXPECT_EQ(seteuid(user), 0);
     return text;
   }
+#endif
 };
 
 TEST_F(Save, PngKeepsEveryByte) {
   for (const Image& image : {expected_picture("rgba"), noise_image({700, 300}), grays(1, {9})}) {
-    save_image(folder / "a.PnG", image);
+    save_image((folder / "a.PnG").string(), image);
     EXPECT_TRUE(contents(folder / "a.PnG").starts_with("\x89PNG"));
-    EXPECT_TRUE(same(load_image(folder / "a.PnG"), image));
+    EXPECT_TRUE(same(load_image((folder / "a.PnG").string()), image));
   }
   EXPECT_EQ(file_count(), 1);
 }
 
+#ifndef _WIN32
 TEST_F(Save, ASignalLeavesTheOldFileAndNoOther) {
   const fs::path path = put("old");
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
@@ -52,7 +58,7 @@ TEST_F(Save, ASignalLeavesTheOldFileAndNoOther) {
     if (action.sa_handler == SIG_IGN) continue;  // as in a background job, or under nohup
     const pid_t child = fork();
     if (child == 0) {
-      AtomicFile file(path);
+      AtomicFile file(path.string());
       file.write("new");
       const TemporaryName named(folder);  // as on a disk that has no nameless files
       std::ofstream(named.path()) << "new";
@@ -66,34 +72,36 @@ TEST_F(Save, ASignalLeavesTheOldFileAndNoOther) {
     EXPECT_EQ(contents(path), "old");
   }
 }
+#endif
 
 TEST_F(Save, PpmAndPgmHoldColourAndLuminance) {
   const Image image{{3, 1}, {255, 0, 0, 9, 0, 255, 0, 9, 0, 0, 255, 9}};
-  save_image(folder / "a.ppm", image);
+  save_image((folder / "a.ppm").string(), image);
   EXPECT_EQ(contents(folder / "a.ppm"), "P6\n3 1\n255\n\xff\0\0\0\xff\0\0\0\xff"s);
-  save_image(folder / "a.pgm", image);
+  save_image((folder / "a.pgm").string(), image);
   EXPECT_EQ(contents(folder / "a.pgm"), "P5\n3 1\n255\n\x4c\x96\x1d");
 }
 
 TEST_F(Save, PgmKeepsEveryGray) {
   std::vector<int> values(90000);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = (i + i / 1000) % 256;
-  save_image(folder / "a.pgm", grays(300, values));
-  EXPECT_TRUE(same(load_image(folder / "a.pgm"), grays(300, values)));
+  save_image((folder / "a.pgm").string(), grays(300, values));
+  EXPECT_TRUE(same(load_image((folder / "a.pgm").string()), grays(300, values)));
 }
 
 TEST_F(Save, PfmStartsAtTheBottom) {
-  save_pfm(folder / "a.pfm", {1, 2}, std::array{1.0F, -2.0F});
+  save_pfm((folder / "a.pfm").string(), {1, 2}, std::array{1.0F, -2.0F});
   EXPECT_EQ(contents(folder / "a.pfm"), "Pf\n1 2\n-1.0\n\0\0\0\xc0\0\0\x80\x3f"s);
 }
 
 TEST_F(Save, ListsTheExtensions) {
-  EXPECT_THAT(failure_of([&] { save_image(folder / "a.jpg", grays(1, {9})); }),
+  EXPECT_THAT(failure_of([&] { save_image((folder / "a.jpg").string(), grays(1, {9})); }),
               AllOf(HasSubstr("a.jpg"), HasSubstr(".png, .ppm or .pgm")));
-  EXPECT_THROW(save_image(folder / "a.png", {}), FileError);
+  EXPECT_THROW(save_image((folder / "a.png").string(), {}), FileError);
   EXPECT_EQ(file_count(), 0);
 }
 
+#ifndef _WIN32
 TEST_F(Save, KeepsTheOldFileWhenSpaceRunsOut) {
   const Image image = noise_image({700, 300});
   for (const char* name : {"a.png", "a.ppm"}) {
@@ -102,7 +110,7 @@ TEST_F(Save, KeepsTheOldFileWhenSpaceRunsOut) {
     getrlimit(RLIMIT_FSIZE, &old);
     const rlimit cap{300000, old.rlim_max};
     setrlimit(RLIMIT_FSIZE, &cap);
-    const std::string text = failure_of([&] { save_image(path, image); });
+    const std::string text = failure_of([&] { save_image(path.string(), image); });
     setrlimit(RLIMIT_FSIZE, &old);
     EXPECT_THAT(text, AllOf(HasSubstr(name), HasSubstr("size limit")));
     EXPECT_EQ(contents(path), "old");
@@ -114,10 +122,10 @@ TEST_F(Save, RespectsAReadOnlyFolderAndFile) {
   const fs::path path = put("old");
   chmod(path.c_str(), 0666);
   chmod(folder.c_str(), 0555);
-  EXPECT_THAT(refusal_as_user(path), HasSubstr("folder is read-only"));
+  EXPECT_THAT(refusal_as_user(path.string()), HasSubstr("folder is read-only"));
   chmod(path.c_str(), 0444);
   chmod(folder.c_str(), 0777);
-  EXPECT_THAT(refusal_as_user(path), HasSubstr("file is read-only"));
+  EXPECT_THAT(refusal_as_user(path.string()), HasSubstr("file is read-only"));
   EXPECT_EQ(contents(path), "old");
   EXPECT_EQ(file_count(), 1);
 }
@@ -126,29 +134,34 @@ TEST_F(Save, KeepsPermissionsAndLinks) {
   const fs::path path = put("old", std::string(255, 'a'));
   chmod(path.c_str(), 0640);
   fs::create_symlink(path.filename(), folder / "link");
-  write_file_atomically(folder / "link", "new");
+  write_file_atomically((folder / "link").string(), "new");
   EXPECT_EQ(contents(path), "new");
   EXPECT_EQ(fs::status(path).permissions(), fs::perms{0640});
 
   fs::create_symlink("later", folder / "dangling");
-  write_file_atomically(folder / "dangling", "new");
+  write_file_atomically((folder / "dangling").string(), "new");
   EXPECT_EQ(contents(folder / "later"), "new");
   EXPECT_EQ(file_count(), 4);
 }
+#endif
 
 // As a plain user, so that a fault here cannot replace the machine's devices.
+#ifndef _WIN32
 TEST_F(Save, WritesIntoDevices) {
   EXPECT_EQ(refusal_as_user("/dev/null"), "no failure");
   EXPECT_THAT(refusal_as_user("/dev/full"), HasSubstr("disk is full"));
 }
+#endif
 
 TEST_F(Save, ExplainsImpossiblePaths) {
-  EXPECT_THAT(refusal(folder / "none" / "a"), HasSubstr("folder does not exist"));
-  EXPECT_THAT(refusal(folder), HasSubstr("is a folder"));
+  EXPECT_THAT(refusal((folder / "none" / "a").string()), HasSubstr("folder does not exist"));
+  EXPECT_THAT(refusal(folder.string()), HasSubstr("is a folder"));
+#ifndef _WIN32
   fs::create_symlink("loop", folder / "loop");
-  EXPECT_THAT(refusal(folder / "loop"), HasSubstr("symbolic links"));
+  EXPECT_THAT(refusal((folder / "loop").string()), HasSubstr("symbolic links"));
   ASSERT_EQ(mkfifo((folder / "a").c_str(), 0600), 0);
-  EXPECT_THAT(refusal(folder / "a"), HasSubstr("nothing reads"));
+  EXPECT_THAT(refusal((folder / "a").string()), HasSubstr("nothing reads"));
+#endif
 }
 
 TEST(Generate, GradientFollowsItsFormula) {

@@ -4,12 +4,14 @@
 #include <random>
 
 #include "course/lessons.hpp"
+#include "platform/system.hpp"
 #include "scene/command_text.hpp"
 #include "scene/document.hpp"
 #include "scene/fields.hpp"
 #include "scene/paths.hpp"
 #include "scene/program_choice.hpp"
 #include "scene/values.hpp"
+#include "support/environment.hpp"
 
 namespace wg {
 namespace {
@@ -35,7 +37,7 @@ class Files : public testing::Test {
   void SetUp() override { fs::create_directories(folder / "scenes"); }
   void TearDown() override { fs::remove_all(folder); }
   const fs::path folder =
-      fs::temp_directory_path() / ("warpglass-scene-" + std::to_string(getpid()));
+      fs::temp_directory_path() / ("warpglass-scene-" + std::to_string(thread_number()));
 };
 
 template <class Owner>
@@ -64,18 +66,21 @@ TEST_F(Files, EverySceneComesBackWhole) {
     set_at_random(setup_fields(), scene.setup, random);
     set_at_random(view_fields(), scene.view, random);
     if (trial % 2 == 0) set_at_random(setup_fields(), scene.a.emplace(), random);
-    save_scene(folder / "s.json", scene);
-    const Document document = load_document(folder / "s.json");
-    ASSERT_TRUE(document.steps.front().scene == scene) << read_document_text(folder / "s.json");
+    save_scene((folder / "s.json").string(), scene);
+    const Document document = load_document((folder / "s.json").string());
+    ASSERT_TRUE(document.steps.front().scene == scene)
+        << read_document_text((folder / "s.json").string());
     EXPECT_TRUE(document.warnings.empty());
   }
 }
 
 TEST_F(Files, AnImagePathIsRelativeToTheFile) {
-  save_scene(folder / "scenes/s.json", {{.source = {folder / "café 写真.png"}}});
-  EXPECT_THAT(read_document_text(folder / "scenes/s.json"), HasSubstr("\"../café 写真.png\""));
+  save_scene((folder / "scenes/s.json").string(),
+             {{.source = {(folder / "café 写真.png").string()}}});
+  EXPECT_THAT(read_document_text((folder / "scenes/s.json").string()),
+              HasSubstr("\"../café 写真.png\""));
   fs::rename(folder / "scenes", folder / "moved");
-  EXPECT_EQ(load_document(folder / "moved/s.json").steps[0].scene.setup.source.image,
+  EXPECT_EQ(load_document((folder / "moved/s.json").string()).steps[0].scene.setup.source.image,
             folder / "moved/../café 写真.png");
 }
 
@@ -84,25 +89,25 @@ TEST_F(Files, AnAddedStepLeavesTheRestOfTheLessonAlone) {
       "\xef\xbb\xbf{ // ] }\r\n\"steps\": [{\"text\": \"}]\\\"\", \"scene\": {}}";
   const std::string tail = " /* last */ ],\r\n\"mine\": [{}] }";
   std::ofstream(folder / "l.json") << head << tail;
-  append_step(folder / "l.json", {.text = "new", .scene = {{.filter = "circles"}}});
-  const std::string text = read_document_text(folder / "l.json");
+  append_step((folder / "l.json").string(), {.text = "new", .scene = {{.filter = "circles"}}});
+  const std::string text = read_document_text((folder / "l.json").string());
   EXPECT_TRUE(text.starts_with(head) && text.ends_with(tail)) << text;
-  EXPECT_EQ(load_document(folder / "l.json").steps.at(1).scene.setup.filter, "circles");
+  EXPECT_EQ(load_document((folder / "l.json").string()).steps.at(1).scene.setup.filter, "circles");
 }
 
 TEST_F(Files, AStepIsNotAddedToAScene) {
-  save_scene(folder / "s.json", {});
-  EXPECT_THROW(append_step(folder / "s.json", {}), DocumentError);
-  EXPECT_FALSE(load_document(folder / "s.json").is_lesson);
+  save_scene((folder / "s.json").string(), {});
+  EXPECT_THROW(append_step((folder / "s.json").string(), {}), DocumentError);
+  EXPECT_FALSE(load_document((folder / "s.json").string()).is_lesson);
 }
 
 TEST_F(Files, AStepIsAddedToAnEmptyLesson) {
   for (const char* text : {"", "\xef\xbb\xbf\r\n", "{}", "/* { */ {\"title\": \"steps\",}",
                            "{\"steps\": [ // soon\n], \"mine\": [{}]}"}) {
     std::ofstream(folder / "l.json") << text;
-    append_step(folder / "l.json", {.text = "one\ntwo"});
-    append_step(folder / "l.json", {.text = "three"});
-    const Document lesson = load_document(folder / "l.json");
+    append_step((folder / "l.json").string(), {.text = "one\ntwo"});
+    append_step((folder / "l.json").string(), {.text = "three"});
+    const Document lesson = load_document((folder / "l.json").string());
     ASSERT_EQ(lesson.steps.size(), 2U) << text;
     EXPECT_EQ(lesson.steps[0].text, "one\ntwo");
   }
@@ -111,15 +116,16 @@ TEST_F(Files, AStepIsAddedToAnEmptyLesson) {
 TEST_F(Files, PathsThatLookLikeOtherThingsComeBack) {
   for (const std::string& image :
        {(folder / "~/a.png").string(), std::string("https://a.test/b.png")}) {
-    save_scene(folder / "s.json", {{.source = {image}}});
-    EXPECT_EQ(fs::path(load_document(folder / "s.json").steps[0].scene.setup.source.image)
-                  .lexically_normal(),
-              fs::path(image).lexically_normal());
+    save_scene((folder / "s.json").string(), {{.source = {image}}});
+    EXPECT_EQ(
+        fs::path(load_document((folder / "s.json").string()).steps[0].scene.setup.source.image)
+            .lexically_normal(),
+        fs::path(image).lexically_normal());
   }
 }
 
 TEST(Paths, TakeFileUrisAndTheHomeFolder) {
-  setenv("HOME", "/home/me", 1);
+  for (const char* name : {"HOME", "USERPROFILE"}) set_variable(name, "/home/me");
   for (const char* text : {"~/a b%.png", "file:///home/me/a%20b%25.png", "FILE:/home/me/a b%.png",
                            "file://localhost/home/me/a%20b%.png"}) {
     EXPECT_EQ(parse(std::string("{\"image\": \"") + text + "\"}").setup.source.image,
@@ -197,7 +203,7 @@ TEST(Document, ReadsVersionOne) {
                     KernelChoice{},
                     Dim3{32, 8},
                     {{{"sigma", 2.5}, {"kernel-size", 9}, {"zero-sum", false}}},
-                    {"folder/a.png"},
+                    {(fs::path("folder") / "a.png").string()},
                     EngineChoice::Cpu,
                     Route::HostCopy};
   const wg::Setup a{.filter = "circles",
@@ -220,7 +226,7 @@ TEST(Document, TakesWhatPeopleType) {
 
 TEST(Document, TakesTrailingCommasAndAQuotedVersion) {
   const Scene scene = parse(R"({"version": "1", "image": "a,}", "block": [8, 4,], /* , */ })");
-  EXPECT_EQ(scene.setup.source.image, "folder/a,}");
+  EXPECT_EQ(scene.setup.source.image, (fs::path("folder") / "a,}").string());
   EXPECT_EQ(scene.setup.block, (Dim3{8, 4}));
   for (const char* cut : {"{\"a\\", "{/*", "{\"a", "{,/"})
     EXPECT_THAT(error_of(cut), HasSubstr("not valid JSON"));
@@ -248,9 +254,9 @@ TEST(Document, TheBuiltInLessonsHaveNoUnknownKeys) {
 
 TEST_F(Files, AProgramIsSavedWithAllThatWasChosen) {
   Scene scene;
-  scene.setup.kernel = {folder / "main.cu", "int main() {}\n"};
+  scene.setup.kernel = {(folder / "main.cu").string(), "int main() {}\n"};
   scene.setup.program = {.is_on = true,
-                         .with = {folder / "util.cpp"},
+                         .with = {(folder / "util.cpp").string()},
                          .flags = {"-DN=4"},
                          .arguments = "'a b' 7",
                          .input = "1\n2",
@@ -258,17 +264,18 @@ TEST_F(Files, AProgramIsSavedWithAllThatWasChosen) {
                          .launch = 3,
                          .allocation = "d_out",
                          .formats = {{"d_out", {"uchar3", 0, MemoryDrawing::HeatMap}}}};
-  save_scene(folder / "s.json", scene);
-  EXPECT_EQ(load_document(folder / "s.json").steps[0].scene, scene);
+  save_scene((folder / "s.json").string(), scene);
+  EXPECT_EQ(load_document((folder / "s.json").string()).steps[0].scene, scene);
   scene.view.step_breakpoints = {4, 12};
-  save_scene(folder / "s.json", scene);
-  EXPECT_EQ(load_document(folder / "s.json").steps[0].scene, scene);
+  save_scene((folder / "s.json").string(), scene);
+  EXPECT_EQ(load_document((folder / "s.json").string()).steps[0].scene, scene);
   EXPECT_THAT(command_text(scene),
-              testing::EndsWith("util.cpp '-DN=4' --timeout 5 --launch 3 -- 'a b' 7"));
+              testing::EndsWith("util.cpp " + shell_quoted("-DN=4") +
+                                " --timeout 5 --launch 3 -- " + shell_quoted("a b") + " 7"));
 
   const Scene brief = parse(R"({"program": "a.cu"})");
   EXPECT_EQ(std::pair(brief.setup.kernel.path, brief.view.layout),
-            std::pair(std::string("folder/a.cu"), WindowLayout::Program));
+            std::pair((fs::path("folder") / "a.cu").string(), WindowLayout::Program));
   EXPECT_EQ(parse(R"({"program": {"text": ["int main() {", "}"]}})").setup.kernel.text,
             "int main() {\n}\n");
   EXPECT_THAT(error_of(R"({"program": {"arguments": "x"}})"),
@@ -284,8 +291,14 @@ TEST_F(Files, AProgramIsSavedWithAllThatWasChosen) {
 TEST(CommandText, QuotesAndLeavesOutOtherFiltersParameters) {
   const Scene scene{{.params = {{{"sigma", 2.5}, {"period", 7}}}, .source = {"/a b/it's.png"}},
                     {.centre_x = -3}};
+#ifdef _WIN32
+  EXPECT_THAT(command_text(scene),
+              testing::EndsWith(R"(:\a b\it's.png" --filter log --sigma 2.5 --centre-x=-3)"));
+  EXPECT_EQ(shell_quoted(R"(50% "a" \)"), R"("50"^%" ""a"" \\")");
+#else
   EXPECT_EQ(command_text(scene),
             "warpglass '/a b/it'\\''s.png' --filter log --sigma 2.5 --centre-x=-3");
+#endif
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-warpglass_test(scene wg_course)
+warpglass_test(scene wg_session)

@@ -7,6 +7,7 @@
 #include "model/cards.hpp"
 #include "session/memory_views.hpp"
 #include "session/program_runs.hpp"
+#include "support/environment.hpp"
 #include "trace/stepping.hpp"
 
 namespace wg {
@@ -46,6 +47,7 @@ ChosenLaunch launch_of_pipeline(int number) {
 
 // One test, since each runs in a process of its own and the program takes seconds to build.
 TEST(Program, HasItsOutputTimelineMemoryAndLaunches) {
+  if (!runs_programs) GTEST_SKIP() << "whole programs do not run on Windows";
   const ProgramRun& run = pipeline()->run;
   ASSERT_THAT(run.faults, IsEmpty()) << to_text(run.faults[0]);
   EXPECT_EQ(run.output, "total 2134\n");

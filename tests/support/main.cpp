@@ -4,6 +4,7 @@
 #include "compile/compile.hpp"
 #include "gpu/runner.hpp"
 #include "platform/child.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 // Null in a program that has no roles of its own.
@@ -11,6 +12,7 @@ namespace wg {
 }  // namespace wg
 
 int main(int argc, char** argv) {
+  wg::prepare_console();
   const std::string role = wg::child_role(argc, argv);
   if (role == wg::compiler_role) return wg::serve_compiler();
   if (role == wg::launcher_role) return wg::serve_launcher();

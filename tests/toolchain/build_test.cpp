@@ -79,7 +79,7 @@ __global__ void fold(const T* in, Pair* out, unsigned char n) {
 int main() { fold<int, 32> << <1, 32 >> > (0, 0, 1); })"));
   ASSERT_THAT(built.faults, IsEmpty());
   EXPECT_TRUE(is_emulated_executable(built.executable));
-  EXPECT_FALSE(is_emulated_executable(tools().clang));
+  EXPECT_FALSE(is_emulated_executable(tools().clang[0]));
 
   const DeviceCode code = code_in(built);
   const Program& program = code.optimized;

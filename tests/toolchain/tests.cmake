@@ -1,1 +1,1 @@
-warpglass_test(toolchain wg_toolchain wg_ptx)
+warpglass_test(toolchain wg_runtime)

@@ -22,7 +22,7 @@ struct PngWriter {
   ~PngWriter() { png_destroy_write_struct(&png, &info); }
 };
 
-void write_bytes(png_structp png, png_bytep bytes, std::size_t count) {
+void write_png_bytes(png_structp png, png_bytep bytes, std::size_t count) {
   static_cast<AtomicFile*>(png_get_io_ptr(png))->write(bytes, count);
 }
 
@@ -39,7 +39,7 @@ void encode_png(AtomicFile& file, const Image& image) {
   const PngWriter writer;
   if (!writer.info) throw std::bad_alloc();
   png_structp png = writer.png;
-  png_set_write_fn(png, &file, write_bytes, [](png_structp) {});
+  png_set_write_fn(png, &file, write_png_bytes, [](png_structp) {});
   png_set_compression_buffer_size(png, 1 << 18);
   // One predictor and run lengths: several times faster than zlib's search for matches.
   png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);

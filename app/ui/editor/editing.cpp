@@ -153,7 +153,8 @@ void Editing::start_draft(Setup& setup, const std::string& stem, std::string tex
   std::string path;
   const auto is_taken = [&](const OpenKernel& each) { return has_path(each, path); };
   for (int n = 1; path.empty() || is_there(path) || std::ranges::any_of(aside_, is_taken); ++n)
-    path = fs::current_path(ignored) / (n == 1 ? stem + ".cu" : fmt::format("{}_{}.cu", stem, n));
+    path = (fs::current_path(ignored) / (n == 1 ? stem + ".cu" : fmt::format("{}_{}.cu", stem, n)))
+               .string();
   open_.emplace_back(WorkingCopy::draft(path, std::move(text), recovery_folder_));
   setup.kernel = {};
   choose_kernel(setup, path);

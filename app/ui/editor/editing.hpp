@@ -14,7 +14,7 @@ namespace wg {
 struct OpenKernel {
   explicit OpenKernel(WorkingCopy from) : copy(std::move(from)), editor(copy.text()) {}
 
-  std::string name() const { return std::filesystem::path(copy.path()).filename(); }
+  std::string name() const { return std::filesystem::path(copy.path()).filename().string(); }
   /// As the compiler gets it.
   std::string source_text() const;
 

@@ -30,7 +30,7 @@ Texel difference_colour(const ResultDifference& all, double difference) {
                difference == 0 ? 0 : std::sqrt(difference / all.largest_difference));
 }
 
-std::string cell_text(const ResultDifference& all, const ResultDifference::Cell& cell) {
+std::string compared_cell_text(const ResultDifference& all, const ResultDifference::Cell& cell) {
   const auto values = [&](const std::array<double, 3>& each) {
     const std::string words = significant(each[0], 6);
     const bool is_gray = all.channels == 1 || (each[0] == each[1] && each[1] == each[2]);
@@ -127,10 +127,10 @@ void DifferenceView::draw(const ResultDifferencePtr& difference, float most_heig
   if (std::exchange(shown_, difference) != difference && has_rows) paint();
   const ResultDifference::Cell* hovered =
       has_rows ? draw_pictures(most_height) : draw_plots(std::min(most_height, px(220)));
-  if (hovered != nullptr) theme().hover.help = cell_text(*shown_, *hovered);
+  if (hovered != nullptr) theme().hover.help = compared_cell_text(*shown_, *hovered);
   remark("The largest difference: " +
-         cell_text(*shown_, *std::ranges::max_element(shown_->cells, {},
-                                                      &ResultDifference::Cell::difference)));
+         compared_cell_text(*shown_, *std::ranges::max_element(
+                                         shown_->cells, {}, &ResultDifference::Cell::difference)));
 }
 
 }  // namespace wg

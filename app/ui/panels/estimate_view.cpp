@@ -90,7 +90,7 @@ void draw_card_choice(Workbench& bench) {
   const int known = static_cast<int>(names.size());
   const std::string& chosen = bench.scene.card.empty() ? bench.settings.card : bench.scene.card;
   const std::string& name = bench.card().name;
-  if (is_card_path(chosen)) names.push_back(std::filesystem::path(chosen).filename());
+  if (is_card_path(chosen)) names.push_back(std::filesystem::path(chosen).filename().string());
   const auto current = is_card_path(chosen)
                            ? known
                            : static_cast<int>(std::ranges::find(names, name) - names.begin());

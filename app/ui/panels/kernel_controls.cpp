@@ -160,7 +160,7 @@ void draw_kernel_choice(Setup& setup, const Job& job) {
 
 void draw_kernel_controls(Workbench& bench, const Job* job) {
   Setup& setup = bench.scene.setup;
-  const std::string name = std::filesystem::path(setup.kernel.path).filename();
+  const std::string name = std::filesystem::path(setup.kernel.path).filename().string();
   text(fitted(name, Font::Strong, ImGui::GetContentRegionAvail().x), Font::Strong,
        colours().accent);
   tooltip(setup.kernel.path);

@@ -67,7 +67,7 @@ void list_lessons(Workbench& bench) {
     const bool is_chosen = list_item("recent-lesson:" + std::to_string(++number),
                                      path.stem().string(), "recent", false);
     tooltip(path.string());
-    if (is_chosen) open_paths(bench, {path});
+    if (is_chosen) open_paths(bench, {path.string()});
   }
   if (std::exchange(number, 0) > 0) ImGui::Separator();
   for (const Document& lesson : built_in_lessons()) {

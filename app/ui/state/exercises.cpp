@@ -93,7 +93,7 @@ void open_exercises(Workbench& bench) {
 void start_exercise(Workbench& bench, const ExercisePtr& exercise) {
   ExerciseState& state = bench.exercises;
   const Coursework coursework = users_coursework();
-  Scene scene = scene_for(*exercise, coursework.text_path(*exercise));
+  Scene scene = scene_for(*exercise, coursework.text_path(*exercise).string());
   try {
     require_skeleton(*exercise);
     coursework.start(*exercise);

@@ -42,7 +42,8 @@ void open_kernel(Workbench& bench, const std::string& path) {
 
 void open_document(Workbench& bench, const std::string& path) {
   try {
-    if (is_card_text(read_document_text(path))) return pick_card(bench, fs::absolute(path));
+    if (is_card_text(read_document_text(path)))
+      return pick_card(bench, fs::absolute(path).string());
     const Document document = load_document(path);
     for (const std::string& warning : document.warnings) bench.notices.complain(warning);
     if (document.is_lesson) return open_lesson(bench, document);
@@ -56,7 +57,7 @@ void open_document(Workbench& bench, const std::string& path) {
 
 std::string suggested_name(const Workbench& bench, FileDialog::Aim aim) {
   const Setup& setup = bench.scene.setup;
-  const std::string stem = fs::path(setup.source.image).stem();
+  const std::string stem = fs::path(setup.source.image).stem().string();
   const std::string name =
       (stem.empty() ? "" : stem + "-") +
       (setup.has_kernel() ? fs::path(setup.kernel.path).stem().string() : setup.filter);
@@ -198,7 +199,7 @@ void start_dialog(Workbench& bench, FileDialog::Aim aim) {
 }
 
 void finish_dialog(Workbench& bench, const std::string& path) {
-  bench.settings.folder = bench.sheets.dialog->folder();
+  bench.settings.folder = bench.sheets.dialog->folder().string();
   try {
     switch (bench.sheets.dialog->aim()) {
       case FileDialog::Aim::Open:
@@ -289,7 +290,7 @@ void save_frame(Workbench& bench) {
   std::array<char, 40> stamp{};
   std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d-%H%M%S-", &local);
   bench.requests.save_frame_to =
-      folder / (stamp.data() + std::to_string(1000 + milliseconds).substr(1) + ".png");
+      (folder / (stamp.data() + std::to_string(1000 + milliseconds).substr(1) + ".png")).string();
 }
 
 void end_welcome(Workbench& bench) {

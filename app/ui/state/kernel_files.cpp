@@ -48,7 +48,7 @@ std::vector<std::string> includes_of(const Workbench& bench) {
   if (job == nullptr || job->origin.kind != Origin::Kind::UsersFile) return paths;
   const std::vector<SourceFile>& files = job->plan.programs.front()->files;
   for (std::size_t i = 1; i < files.size(); ++i)
-    paths.push_back(job->origin.file->folder / files[i].name);
+    paths.push_back((job->origin.file->folder / files[i].name).string());
   return paths;
 }
 

@@ -17,8 +17,8 @@ std::string copy_of_built_in(const Document& lesson) {
   std::filesystem::path path = folder / (lesson.name + ".json");
   for (int number = 2; std::filesystem::exists(path); ++number)
     path = folder / fmt::format("{}-{}.json", lesson.name, number);
-  save_lesson(path, lesson);
-  return path;
+  save_lesson(path.string(), lesson);
+  return path.string();
 }
 
 }  // namespace
@@ -93,7 +93,7 @@ void note_recent_lesson(Workbench& bench) {
     return;
   std::error_code ignored;
   const std::string path =
-      std::filesystem::absolute(bench.lecture->lesson.name, ignored).lexically_normal();
+      std::filesystem::absolute(bench.lecture->lesson.name, ignored).lexically_normal().string();
   std::vector<std::string>& recent = bench.settings.recent_lessons;
   std::erase(recent, path);
   recent.insert(recent.begin(), path);

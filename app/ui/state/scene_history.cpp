@@ -32,7 +32,8 @@ void read_last_run(Workbench& bench) {
     return;
   }
   try {
-    bench.files.history.entries.push_front({load_document(last_scene_path()).steps.front().scene});
+    bench.files.history.entries.push_front(
+        {load_document(last_scene_path().string()).steps.front().scene});
   } catch (const DocumentError& error) {
     bench.notices.complain(error.what());
   }
@@ -76,7 +77,7 @@ void keep_scene_for_next_run(Workbench& bench, const Scene& at_start) {
   if (bench.scene_as_named() == at_start || scene_to_keep(bench) == at_start) return;
   try {
     std::filesystem::create_directories(last_scene_path().parent_path());
-    save_scene(last_scene_path(), scene_to_keep(bench));
+    save_scene(last_scene_path().string(), scene_to_keep(bench));
   } catch (const std::runtime_error& error) {
     bench.notices.complain(error.what());
   }

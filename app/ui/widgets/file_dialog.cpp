@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "platform/folders.hpp"
 #include "scene/paths.hpp"
 #include "scene/values.hpp"
 #include "ui/widgets/text_box.hpp"
@@ -41,7 +42,8 @@ Wording wording_for(FileDialog::Aim aim) {
 }
 
 bool has_ending(const std::string& name, const std::vector<std::string>& endings) {
-  return endings.empty() || std::ranges::count(endings, lower_case(fs::path(name).extension())) > 0;
+  return endings.empty() ||
+         std::ranges::count(endings, lower_case(fs::path(name).extension().string())) > 0;
 }
 
 void dialog_label(const char* label) {
@@ -90,12 +92,15 @@ void FileDialog::enter(const fs::path& folder) {
   for (fs::directory_iterator at(folder_, error); at != fs::directory_iterator();
        at.increment(error)) {
     std::error_code ignored;
-    const Entry entry{!at->is_directory(ignored), at->path().filename()};
+    const Entry entry{!at->is_directory(ignored), at->path().filename().string()};
     if (entry.name.starts_with('.') || (entry.is_file && !has_ending(entry.name, endings)))
       continue;
     entries_.push_back(entry);
   }
   std::sort(entries_.begin() + 1, entries_.end());
+  if (!folder_.has_relative_path()) {
+    for (const fs::path& drive : drive_folders()) entries_.push_back({false, drive.string()});
+  }
   problem_ = error ? "Cannot list " + folder.string() + ": " + error.message() : "";
 }
 
@@ -177,8 +182,8 @@ std::optional<std::string> FileDialog::accept() {
   const std::vector<std::string> endings = wording_for(aim_).endings;
   if (!has_ending(name, endings)) path += endings.front();
   const bool replaces = aim_ != Aim::Open && aim_ != Aim::AddStep;
-  if (!replaces || !fs::exists(path, ignored)) return path;
-  to_replace_ = path;
+  if (!replaces || !fs::exists(path, ignored)) return path.string();
+  to_replace_ = path.string();
   return {};
 }
 

@@ -9,7 +9,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool stays_below(const fs::path& relative) {
-  return !relative.empty() && relative.is_relative() && *relative.begin() != "..";
+  return !relative.empty() && !relative.has_root_path() && *relative.begin() != "..";
 }
 
 }  // namespace
@@ -20,7 +20,7 @@ bool is_nearby_header(const fs::path& file, fs::path folder) {
     folder = folder.parent_path();
   }
   return stays_below(file.lexically_relative(folder)) &&
-         Token{file.extension()}.is_any(
+         Token{file.extension().string()}.is_any(
              {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".cu", ".cpp", ".c"});
 }
 
@@ -28,8 +28,8 @@ std::optional<SourceFile> find_local_header(const CompileRequest& request,
                                             const std::string& includer, const std::string& name) {
   for (const fs::path& base : {fs::path(includer).parent_path(), fs::path()}) {
     const fs::path path = (base / name).lexically_normal();
-    if (path.is_absolute()) continue;
-    const auto at_hand = std::ranges::find(request.files, path.string(), &SourceFile::name);
+    if (path.has_root_path()) continue;
+    const auto at_hand = std::ranges::find(request.files, path.generic_string(), &SourceFile::name);
     if (at_hand != request.files.end()) return *at_hand;
     if (request.folder.empty()) continue;
     std::error_code error;
@@ -39,7 +39,7 @@ std::optional<SourceFile> find_local_header(const CompileRequest& request,
     const bool may_read = (stays_below(path) && stays_below(real.lexically_relative(folder))) ||
                           (request.reads_nearby && is_nearby_header(real, folder));
     if (may_read && fs::is_regular_file(real, error)) {
-      return SourceFile{path.string(), read_source_file(real).text};
+      return SourceFile{path.generic_string(), read_source_file(real).text};
     }
   }
   return std::nullopt;
@@ -66,7 +66,12 @@ bool is_installed_header(const std::string& name, const std::vector<std::string>
     return fs::is_regular_file(fs::path(folder) / name, error);
   };
   // The C++ library's headers have no ending, and those in sys/ are in a folder for the processor.
-  return name.find('.') == std::string::npos || name.starts_with("sys/") ||
+  // A machine with no compiler has none of the C library's either.
+  const bool is_of_c = Token{name}.is_any(
+      {"complex.h", "ctype.h", "errno.h", "fcntl.h", "fenv.h", "getopt.h", "inttypes.h", "locale.h",
+       "malloc.h", "memory.h", "pthread.h", "setjmp.h", "signal.h", "stdarg.h", "string.h",
+       "strings.h", "time.h", "unistd.h", "wchar.h"});
+  return is_of_c || name.find('.') == std::string::npos || name.starts_with("sys/") ||
          (stays_below(fs::path(name).lexically_normal()) &&
           (exists_in("/usr/include") || std::ranges::any_of(folders, exists_in)));
 }

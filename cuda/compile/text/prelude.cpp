@@ -3,9 +3,22 @@
 #include <fmt/core.h>
 
 #include "compile/text/token.hpp"
+#include "platform/system.hpp"
 
 namespace wg {
 namespace {
+
+constexpr std::string_view macros_of_wide_long = R"(
+#define LONG_MAX 9223372036854775807L
+#define ULONG_MAX 18446744073709551615UL
+#define __WG_I64(n) n##L
+#define __WG_U64(n) n##UL)";
+
+constexpr std::string_view macros_of_narrow_long = R"(
+#define LONG_MAX 2147483647L
+#define ULONG_MAX 4294967295UL
+#define __WG_I64(n) n##LL
+#define __WG_U64(n) n##ULL)";
 
 constexpr std::string_view limit_macros = R"(
 #define CHAR_BIT 8
@@ -20,9 +33,7 @@ constexpr std::string_view limit_macros = R"(
 #define INT_MIN (-2147483647 - 1)
 #define INT_MAX 2147483647
 #define UINT_MAX 4294967295U
-#define LONG_MIN (-9223372036854775807L - 1)
-#define LONG_MAX 9223372036854775807L
-#define ULONG_MAX 18446744073709551615UL
+#define LONG_MIN (-LONG_MAX - 1)
 #define LLONG_MIN (-9223372036854775807LL - 1)
 #define LLONG_MAX 9223372036854775807LL
 #define ULLONG_MAX 18446744073709551615ULL
@@ -35,28 +46,28 @@ constexpr std::string_view limit_macros = R"(
 #define INT32_MIN INT_MIN
 #define INT32_MAX INT_MAX
 #define UINT32_MAX UINT_MAX
-#define INT64_MIN LONG_MIN
-#define INT64_MAX LONG_MAX
-#define UINT64_MAX ULONG_MAX
-#define INTPTR_MIN LONG_MIN
-#define INTPTR_MAX LONG_MAX
-#define UINTPTR_MAX ULONG_MAX
-#define INTMAX_MIN LONG_MIN
-#define INTMAX_MAX LONG_MAX
-#define UINTMAX_MAX ULONG_MAX
-#define PTRDIFF_MIN LONG_MIN
-#define PTRDIFF_MAX LONG_MAX
+#define INT64_MIN (-INT64_MAX - 1)
+#define INT64_MAX __WG_I64(9223372036854775807)
+#define UINT64_MAX __WG_U64(18446744073709551615)
+#define INTPTR_MIN INT64_MIN
+#define INTPTR_MAX INT64_MAX
+#define UINTPTR_MAX UINT64_MAX
+#define INTMAX_MIN INT64_MIN
+#define INTMAX_MAX INT64_MAX
+#define UINTMAX_MAX UINT64_MAX
+#define PTRDIFF_MIN INT64_MIN
+#define PTRDIFF_MAX INT64_MAX
 #define INT8_C(n) n
 #define UINT8_C(n) n
 #define INT16_C(n) n
 #define UINT16_C(n) n
 #define INT32_C(n) n
 #define UINT32_C(n) n##U
-#define INT64_C(n) n##L
-#define UINT64_C(n) n##UL
-#define INTMAX_C(n) n##L
-#define UINTMAX_C(n) n##UL
-#define SIZE_MAX ULONG_MAX
+#define INT64_C(n) __WG_I64(n)
+#define UINT64_C(n) __WG_U64(n)
+#define INTMAX_C(n) __WG_I64(n)
+#define UINTMAX_C(n) __WG_U64(n)
+#define SIZE_MAX UINT64_MAX
 #define RAND_MAX INT_MAX
 #define FLT_MIN 0x1p-126f
 #define FLT_MAX 0x1.fffffep127f
@@ -96,7 +107,7 @@ typedef int16_t int_least16_t;
 typedef uint16_t uint_least16_t;
 typedef int32_t int_least32_t;
 typedef uint32_t uint_least32_t;
-typedef long ssize_t;
+typedef ptrdiff_t ssize_t;
 typedef unsigned short ushort;
 typedef unsigned uint;
 typedef unsigned long ulong;
@@ -106,7 +117,8 @@ template <int Bits> struct __wg_float {
 namespace std {}
 )";
 
-/// These are `long` under nvcc on Linux. Each has an unsigned twin, with a `u` before its name.
+/// These are `long` under nvcc on Linux, and `long long` on Windows. Each has an unsigned twin,
+/// with a `u` before its name.
 constexpr std::string_view long_types[] = {"int64_t",       "intptr_t",     "intmax_t",
                                            "int_least64_t", "int_fast16_t", "int_fast32_t",
                                            "int_fast64_t"};
@@ -121,7 +133,8 @@ std::string long_typedefs(const std::set<std::string>& names) {
   if (needs_types_of_libcudacxx(names)) return "#include <cuda/std/cstdint>\n";
   std::string text;
   for (const std::string_view type : long_types) {
-    text += fmt::format("typedef long {0};\ntypedef unsigned long u{0};\n", type);
+    text += fmt::format("typedef {1} {0};\ntypedef unsigned {1} u{0};\n", type,
+                        long_bytes == 8 ? "long" : "long long");
   }
   return text;
 }
@@ -236,7 +249,9 @@ std::string compiler_macros(int version, int arch) {
 std::string standard_macros(int version) {
   // A kernel file has no host code to share a variable with.
   constexpr const char* managed = "#undef __managed__\n#define __managed__ __device__\n";
-  return fmt::format("{}{}#define CUDA_VERSION {}\n", limit_macros, managed, version);
+  return fmt::format("{}{}{}#define CUDA_VERSION {}\n",
+                     long_bytes == 8 ? macros_of_wide_long : macros_of_narrow_long, limit_macros,
+                     managed, version);
 }
 
 std::string prelude_for(const std::set<std::string>& names) {
@@ -266,7 +281,7 @@ std::string with_own_integer_types(const std::string& includes,
   }
   const std::string no_literals = "#undef INT64_C\n#undef UINT64_C\n";
   before += no_literals;
-  after += no_literals + "#define INT64_C(n) n##L\n#define UINT64_C(n) n##UL\n";
+  after += no_literals + "#define INT64_C(n) __WG_I64(n)\n#define UINT64_C(n) __WG_U64(n)\n";
   return before + includes + after;
 }
 

@@ -22,8 +22,8 @@ std::string key_of(const BuildRequest& request) {
   parts.push_back(fs::current_path());
   if (request.main_text) parts.push_back("text " + hash_of(*request.main_text));
   for (const fs::path& tool :
-       {own_executable(), tools().clang, tools().libdevice, tools().openmp_library,
-        tools().cuda_headers, tools().runtime_library}) {
+       {own_executable(), fs::path(tools().clang[0]), tools().libdevice, tools().openmp_library,
+        tools().cuda_headers.front(), tools().own_libraries, tools().runtime_library}) {
     std::error_code error;
     parts.push_back(fmt::format("{} {}", tool.string(),
                                 fs::last_write_time(tool, error).time_since_epoch().count()));

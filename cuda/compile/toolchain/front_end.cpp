@@ -166,14 +166,16 @@ class FrontEnd {
     for (const fs::path& folder : options_.include_folders) append(flags, {"-I", folder});
     Paths system = options_.system_folders;
     system.push_back(found.own_headers);
-    if (language_ == Language::Cuda) system.push_back(found.clang_headers / "cuda_wrappers");
+    if (language_ == Language::Cuda) system.push_back(found.cuda_wrappers / "cuda_wrappers");
+    if (found.cuda_wrappers != found.clang_headers) system.push_back(found.cuda_wrappers);
     // The system's own folder must keep its place, after those of the C++ library.
-    const bool is_in_system = found.cuda_headers == "/usr/include";
-    if (!is_in_system) system.push_back(found.cuda_headers);
-    system.push_back(found.cuda_headers / "cccl");
+    const bool is_in_system = found.cuda_headers.front() == "/usr/include";
+    if (!is_in_system) append(system, found.cuda_headers);
+    system.push_back(found.cuda_headers.front() / "cccl");
     for (const fs::path& folder : system) append(flags, {"-isystem", folder});
     // These go before the system's, which may be those of another version of CUDA.
     append(flags, {is_in_system ? "-idirafter" : "-isystem", found.fallback_headers});
+    append(flags, found.library_flags);
     return flags;
   }
 

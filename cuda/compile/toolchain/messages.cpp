@@ -271,7 +271,27 @@ Finding finding_of(const ClangMessage& message, const Workshop& workshop) {
   return finding;
 }
 
-std::vector<Finding> link_faults(std::string_view log, const Workshop& workshop) {
+/// LLVM's linker gives the place on a line of its own. This puts its log in GNU ld's words.
+static std::string in_gnu_words(std::string_view log) {
+  std::string text;
+  for (const std::string_view line : lines_of(log)) {
+    const std::string_view rest = log.substr(line.data() - log.data());
+    const std::string_view undefined = between(line, "undefined symbol: ", "\n");
+    const std::string_view repeated = between(line, "duplicate symbol: ", "\n");
+    const std::string_view library = between(line, "unable to find library ", "\n");
+    const std::string_view place = between(between(rest, "\n>>> ", "\n"), " (", ")");
+    text +=
+        !undefined.empty()  ? fmt::format("ld: {}: undefined reference to `{}'", place, undefined)
+        : !repeated.empty() ? fmt::format("ld: {}: multiple definition of `{}'", place, repeated)
+        : !library.empty()  ? fmt::format("ld: cannot find {}:", library)
+                            : std::string(line);
+    text += '\n';
+  }
+  return text;
+}
+
+std::vector<Finding> link_faults(std::string_view linkers_log, const Workshop& workshop) {
+  const std::string log = in_gnu_words(linkers_log);
   std::vector<Finding> faults;
   std::set<std::string> causes;
   for (const std::string_view line : lines_of(log)) {

@@ -85,8 +85,8 @@ ProgramCache::ProgramCache(std::string key, Paths folders)
     : key_(std::move(key)), folders_(std::move(folders)) {}
 
 std::string ProgramCache::stamp_of(const Words& inputs) const {
-  const Paths of_system = {
-      "/usr", "/lib", "/lib64", tools().cuda_headers, tools().clang_headers, runtime_folder()};
+  Paths of_system = {"/usr", "/lib", "/lib64"};
+  append(of_system, tools().readable());
   std::string stamp;
   std::set<std::string> names;
   std::set<fs::path> folders(folders_.begin(), folders_.end());

@@ -32,7 +32,7 @@ void lay_out_toolkit(const fs::path& root) {
   fs::create_symlink(found.libdevice, root / "nvvm/libdevice/libdevice.10.bc");
   fs::create_symlink(found.own_headers / "cuda_profiler_api.h",
                      root / "include/cuda_profiler_api.h");
-  link_headers(found.cuda_headers, root / "include");
+  for (const fs::path& folder : found.cuda_headers) link_headers(folder, root / "include");
   link_headers(found.fallback_headers, root / "include");
 
   // A linker takes a script in place of a library.
@@ -68,8 +68,8 @@ std::string list_starting_with(const fs::path& folder, const char* variable) {
 fs::path stand_in_toolkit() {
   const Tools& found = tools();
   const std::string name =
-      hash_of(fmt::format("{} {} {}", own_executable().string(), found.cuda_headers.string(),
-                          found.openmp_library.string()))
+      hash_of(fmt::format("{} {} {}", own_executable().string(),
+                          found.cuda_headers.front().string(), found.openmp_library.string()))
           .substr(0, 12);
   fs::path root = cache_folder() / "toolkits" / name;
   if (!cache_folder().empty() && make_toolkit(root)) return root;

@@ -8,6 +8,7 @@
 #include "compile/toolchain/front_end.hpp"
 #include "compile/toolchain/host_unit.hpp"
 #include "compile/toolchain/messages.hpp"
+#include "compile/toolchain/zig.hpp"
 
 namespace wg::toolchain {
 namespace {
@@ -128,6 +129,8 @@ fs::path link_program(Paths inputs, Workshop& workshop) {
   if (const fs::path& openmp = tools().openmp_library; !openmp.empty()) {
     append(arguments, {openmp, "-Xlinker", "-rpath", "-Xlinker", openmp.parent_path()});
   }
+  if (!tools().own_libraries.empty())
+    append(arguments, own_library_arguments(tools(), options.goal != Options::Goal::SharedLibrary));
   append(arguments, {"-ldl", "-Wl,--trace"});
   const ProcessResult result = workshop.run_clang(arguments, inputs);
   if (!result.succeeded()) throw BuildFailure{link_faults(result.errors, workshop)};

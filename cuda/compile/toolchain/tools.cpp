@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "compile/cuda_homes.hpp"
 #include "compile/toolchain/toolchain.hpp"
+#include "compile/toolchain/zig.hpp"
 #include "platform/folders.hpp"
 
 namespace wg {
@@ -31,9 +33,9 @@ bool take_clang(const fs::path& program, Tools& found) {
     for (const char* lib : {"lib", "lib64"}) {
       const fs::path headers = root / lib / "clang" / std::to_string(version) / "include";
       if (!is_file(headers / "__clang_cuda_runtime_wrapper.h")) continue;
-      found.clang = clang;
+      found.clang = {clang};
       found.clang_root = root;
-      found.clang_headers = real_path(headers);
+      found.clang_headers = found.cuda_wrappers = real_path(headers);
       return true;
     }
   }
@@ -55,16 +57,18 @@ void find_clang(Tools& found) {
       if (fs::path(folder).is_absolute() && take_clang(fs::path(folder) / name, found)) return;
     }
   }
+  if ((chosen.empty() || chosen == "zig") && take_zig(found)) return;
   if (!chosen.empty()) {
     throw std::runtime_error(fmt::format(
         "WARPGLASS_CLANG names `{}`, which is not clang {} or newer. Install one (on Debian or "
         "Ubuntu: sudo apt-get install clang-19), or unset the variable.",
         chosen, oldest_clang));
   }
-  throw std::runtime_error(
-      fmt::format("Running a whole program needs clang {} or newer. Install it (on Debian or "
-                  "Ubuntu: sudo apt-get install clang-19).",
-                  oldest_clang));
+  throw std::runtime_error(fmt::format(
+      "Running a whole program needs clang {} or newer. Install it ({}on Debian or Ubuntu: sudo "
+      "apt-get install clang-19).",
+      oldest_clang,
+      python_package_folders().empty() ? "" : "with no root: pip install 'warpglass[run]'; "));
 }
 
 fs::path first_file(const Paths& paths) {
@@ -73,18 +77,15 @@ fs::path first_file(const Paths& paths) {
 }
 
 void find_cuda(Tools& found) {
-  const Paths homes = {setting("WARPGLASS_CUDA_HOME"), runtime_folder(),
-                       fs::path(WG_CUDA_HEADERS_OF_BUILD).parent_path(), "/usr/local/cuda"};
-  for (const fs::path& home : homes) {
-    if (home.empty()) continue;
-    const std::string api = read_file(home / "include/cuda_runtime_api.h");
+  for (const CudaHome& home : cuda_homes()) {
+    const std::string api = read_file(first_file(home.find({"include/cuda_runtime_api.h"})));
     const std::string_view rest = between(api, "#define CUDART_VERSION", "\n");
     const auto version = static_cast<int>(number_at(rest.substr(rest.rfind(' ') + 1)));
     // The second is where Debian's own package has it.
-    found.libdevice = first_file({home / "nvvm/libdevice/libdevice.10.bc",
-                                  home / "lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"});
+    found.libdevice = first_file(home.find(
+        {"nvvm/libdevice/libdevice.10.bc", "lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"}));
     if (version / 1000 != runtime_major || found.libdevice.empty()) continue;
-    found.cuda_headers = real_path(home / "include");
+    found.cuda_headers = home.find({"include"});
     found.cuda_major = version / 1000;
     found.cuda_minor = version % 1000 / 10;
     return;
@@ -117,8 +118,10 @@ Tools find_tools() {
 }  // namespace
 
 Paths Tools::readable() const {
-  Paths paths = {clang_root, clang_headers, cuda_headers, libdevice, runtime_folder()};
-  if (!openmp_library.empty()) paths.push_back(openmp_library);
+  Paths paths = {clang_root,       clang_headers,  libdevice,
+                 runtime_folder(), openmp_library, own_libraries};
+  append(paths, cuda_headers);
+  std::erase(paths, fs::path());
   return paths;
 }
 

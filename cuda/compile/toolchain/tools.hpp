@@ -8,12 +8,17 @@ namespace wg::toolchain {
 constexpr const char* runtime_library_name = "libwarpglass_runtime.so";
 
 struct Tools {
-  fs::path clang;
+  Words clang;              ///< the command that starts it
   fs::path clang_root;      ///< which holds its bin and lib
+  fs::path cuda_wrappers;   ///< the folder of its headers for CUDA
   fs::path clang_headers;   ///< its own, such as <stddef.h>
   fs::path openmp_library;  ///< empty where it is not installed
 
-  fs::path cuda_headers;
+  /// These two are set where it is Zig's clang, and the system has no C++ library to build against.
+  Words library_flags;     ///< for the headers of Zig's own C and C++ libraries
+  fs::path own_libraries;  ///< the folder of those libraries, and of a linker
+
+  Paths cuda_headers;
   fs::path libdevice;  ///< CUDA's math functions, as LLVM bitcode
   int cuda_major = 0;
   int cuda_minor = 0;

@@ -30,9 +30,10 @@ fs::path Workshop::new_file(std::string_view ending, std::string_view bytes) {
 }
 
 ProcessResult Workshop::run_clang(const Words& arguments, const Paths& also_readable) {
-  ProcessRequest request{.command = {tools().clang, "-fno-color-diagnostics",
-                                     "-fno-crash-diagnostics", "-Qunused-arguments"},
+  ProcessRequest request{.command = tools().clang,
                          .environment = {{"LC_ALL", "C"}, {"TMPDIR", scratch_.path()}}};
+  append(request.command,
+         {"-fno-color-diagnostics", "-fno-crash-diagnostics", "-Qunused-arguments"});
   append(request.command, arguments);
   if (settings_.reach.is_limited) {
     request.folder = scratch_.path();
@@ -76,7 +77,7 @@ std::string Workshop::run_late_step(Words arguments, const fs::path& source) {
 bool Workshop::is_own(const fs::path& real) const {
   const Tools& found = tools();
   Paths foreign = {found.clang_headers,
-                   found.cuda_headers,
+                   found.cuda_wrappers,
                    found.own_headers.parent_path(),
                    found.clang_root / "include",
                    scratch_.path(),
@@ -86,6 +87,8 @@ bool Workshop::is_own(const fs::path& real) const {
                    "/dev",
                    "/proc",
                    "/etc"};
+  append(foreign, found.cuda_headers);
+  if (!found.own_libraries.empty()) foreign.push_back(found.clang_root);
   append(foreign, options().system_folders);
   return real == settings_.main_source || !is_within(real, foreign);
 }

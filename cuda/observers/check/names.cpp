@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "platform/system.hpp"
 
 namespace wg::check {
 namespace {
@@ -49,7 +50,8 @@ int bytes_of_declared_type(std::span<const std::string_view> words) {
        {"short", 2},    {"ushort", 2}, {"half", 2},   {"__half", 2},   {"int16_t", 2},
        {"uint16_t", 2}, {"long", 8},   {"double", 8}, {"int64_t", 8},  {"uint64_t", 8},
        {"float", 4},    {"int", 4},    {"uint", 4},   {"unsigned", 4}, {"uint32_t", 4}}};
-  for (const auto& [type, bytes] : types) {
+  for (const auto& [type, usual] : types) {
+    const int bytes = type == "long" && std::ranges::count(words, type) < 2 ? long_bytes : usual;
     for (const std::string_view word : words) {
       if (word == type) return bytes;
       const bool is_vector = word.size() == type.size() + 1 && word.starts_with(type) &&

@@ -5,6 +5,7 @@
 
 #include "model/requests.hpp"
 #include "observers/check/names.hpp"
+#include "platform/system.hpp"
 
 namespace wg::steps {
 namespace {
@@ -22,7 +23,9 @@ std::optional<ElementType> declared_type(Words words) {
        {"int", Scalar::I32},      {"int32_t", Scalar::I32},        {"uint", Scalar::U32},
        {"uint32_t", Scalar::U32}, {"unsigned", Scalar::I32}}};
   const bool is_unsigned = std::ranges::find(words, "unsigned") != words.end();
-  for (const auto& [type, scalar] : types) {
+  const bool is_narrow_long = long_bytes == 4 && std::ranges::count(words, "long") < 2;
+  for (const auto& [type, usual] : types) {
+    const Scalar scalar = type == "long" && is_narrow_long ? Scalar::I32 : usual;
     for (const std::string_view word : words) {
       if (!word.starts_with(type) || word.size() > type.size() + 1) continue;
       const int channels = word == type ? 1 : word.back() - '0';

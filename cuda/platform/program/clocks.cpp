@@ -12,6 +12,11 @@
 namespace wg {
 namespace {
 
+// The type of this parameter differs between versions of the C library.
+template <class Zone>
+Zone second_parameter(int (*)(timeval*, Zone));
+using TimeZone = decltype(second_parameter(gettimeofday));
+
 std::atomic<void (*)()> clock_watcher = nullptr;
 
 template <class Function>
@@ -63,8 +68,8 @@ int clock_gettime(clockid_t clock, timespec* time) noexcept {
   return wg::read_system_clock(clock, time);
 }
 
-int gettimeofday(timeval* time, void* zone) noexcept {
-  static auto* const original = wg::hidden_function<int(timeval*, void*)>("gettimeofday");
+int gettimeofday(timeval* time, wg::TimeZone zone) noexcept {
+  static auto* const original = wg::hidden_function<int(timeval*, wg::TimeZone)>("gettimeofday");
   wg::note_clock_read(__builtin_return_address(0));
   return original(time, zone);
 }

@@ -11,7 +11,7 @@
 #include <memory>
 #include <sstream>
 
-#include "platform/supervisor_link.hpp"
+#include "platform/linux/supervisor_link.hpp"
 
 namespace wg {
 namespace {

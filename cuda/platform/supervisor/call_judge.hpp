@@ -1,9 +1,9 @@
 #pragma once
 
+#include "platform/linux/supervisor_link.hpp"
 #include "platform/supervisor/call_filter.hpp"
 #include "platform/supervisor/shown_files.hpp"
 #include "platform/supervisor/stopped_call.hpp"
-#include "platform/supervisor_link.hpp"
 
 namespace wg {
 

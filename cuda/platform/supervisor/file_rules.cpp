@@ -4,6 +4,7 @@
 #include <linux/landlock.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "platform/software_folders.hpp"
 #include "platform/supervisor/proc_file.hpp"

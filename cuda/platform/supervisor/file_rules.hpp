@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "platform/supervisor_link.hpp"
+#include "platform/linux/supervisor_link.hpp"
 
 namespace wg {
 

@@ -1,10 +1,13 @@
 #include "platform/supervisor/first_process.hpp"
 
+#include <linux/close_range.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <array>
 #include <csignal>
@@ -26,7 +29,8 @@ void become_program(const RunOrder& order, const std::function<void()>& prepare)
   if (!order.shares_terminal) {
     setsid();
     for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
-    const bool are_closed = close_range(order.descriptor_count, ~0U, CLOSE_RANGE_CLOEXEC) == 0;
+    const bool are_closed =
+        syscall(SYS_close_range, order.descriptor_count, ~0U, CLOSE_RANGE_CLOEXEC) == 0;
     if (!are_closed && order.confinement) throw_with_errno("cannot keep open files from a program");
   }
   prepare();

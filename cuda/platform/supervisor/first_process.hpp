@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "platform/supervisor_link.hpp"
+#include "platform/linux/supervisor_link.hpp"
 
 namespace wg {
 

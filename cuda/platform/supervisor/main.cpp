@@ -1,4 +1,4 @@
-// The supervisor. See platform/supervisor_link.hpp for its tasks.
+// The supervisor. See platform/linux/supervisor_link.hpp for its tasks.
 #include <fcntl.h>
 #include <sys/prctl.h>
 

@@ -1,6 +1,7 @@
 #include "platform/supervisor/plain_run.hpp"
 
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <thread>

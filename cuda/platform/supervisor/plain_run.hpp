@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platform/supervisor_link.hpp"
+#include "platform/linux/supervisor_link.hpp"
 
 namespace wg {
 

@@ -2,8 +2,13 @@
 
 #include <elf.h>
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/user.h>
+#include <unistd.h>
+
+// This must come after the C library's header, which in older versions lacks the request below.
+#include <linux/ptrace.h>
 
 #include <algorithm>
 #include <climits>
@@ -12,8 +17,8 @@
 namespace wg {
 
 StoppedCall::StoppedCall(int thread) : thread_(thread) {
-  __ptrace_syscall_info info{};
-  exists_ = ptrace(PTRACE_GET_SYSCALL_INFO, thread, sizeof info, &info) > 0 &&
+  ptrace_syscall_info info{};
+  exists_ = syscall(SYS_ptrace, PTRACE_GET_SYSCALL_INFO, thread, sizeof info, &info) > 0 &&
             info.op == PTRACE_SYSCALL_INFO_SECCOMP;
   index_ = info.seccomp.ret_data;
   std::ranges::copy(info.seccomp.args, arguments_.begin());
@@ -44,19 +49,20 @@ std::string StoppedCall::read_path(std::uint64_t address) const {
 void StoppedCall::answer(int error) const {
   user_regs_struct registers{};
   iovec place{&registers, sizeof registers};
-  bool is_done = ptrace(PTRACE_GETREGSET, thread_, NT_PRSTATUS, &place) == 0;
+  bool is_done = syscall(SYS_ptrace, PTRACE_GETREGSET, thread_, NT_PRSTATUS, &place) == 0;
 #if defined(__x86_64__)
   registers.orig_rax = -1;
   registers.rax = -error;
 #elif defined(__aarch64__)
   int no_call = -1;
   iovec number{&no_call, sizeof no_call};
-  is_done = is_done && ptrace(PTRACE_SETREGSET, thread_, NT_ARM_SYSTEM_CALL, &number) == 0;
+  is_done =
+      is_done && syscall(SYS_ptrace, PTRACE_SETREGSET, thread_, NT_ARM_SYSTEM_CALL, &number) == 0;
   registers.regs[0] = -error;
 #else
   is_done = false;
 #endif
-  is_done = is_done && ptrace(PTRACE_SETREGSET, thread_, NT_PRSTATUS, &place) == 0;
+  is_done = is_done && syscall(SYS_ptrace, PTRACE_SETREGSET, thread_, NT_PRSTATUS, &place) == 0;
   if (!is_done) kill(thread_, SIGKILL);  // the call must not go ahead
 }
 

@@ -1,6 +1,7 @@
 #include "platform/supervisor/usage.hpp"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>

@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "platform/supervisor_link.hpp"
+#include "platform/linux/supervisor_link.hpp"
 
 namespace wg {
 

@@ -108,12 +108,4 @@ void AtomicFile::commit() {
   if (folder) fsync(folder.get());
 }
 
-void write_file_atomically(const std::string& path, std::string_view bytes) {
-  naming_file("save", path, [&] {
-    AtomicFile file(path);
-    file.write(bytes);
-    file.commit();
-  });
-}
-
 }  // namespace wg

@@ -1,10 +1,10 @@
 #include "platform/system.hpp"
 
-#include <cxxabi.h>
 #include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,7 +12,6 @@
 #include <cstdlib>
 #include <fstream>
 #include <limits>
-#include <memory>
 
 namespace wg {
 namespace {
@@ -89,6 +88,10 @@ std::tm local_time(std::time_t time) {
   return local;
 }
 
+void prepare_console() {}
+
+void show_last_words(const std::string& /*text*/) {}
+
 bool is_error_stream_a_terminal() {
   return isatty(STDERR_FILENO) != 0;
 }
@@ -98,20 +101,25 @@ bool is_input_redirected() {
   return fstat(STDIN_FILENO, &about) == 0 && (S_ISREG(about.st_mode) || S_ISFIFO(about.st_mode));
 }
 
-bool has_x11_display() {
+bool has_display() {
   return std::getenv("DISPLAY") != nullptr;
 }
 
-bool has_display() {
-  return has_x11_display() || std::getenv("WAYLAND_DISPLAY") != nullptr;
+std::string shell_quoted(const std::string& word) {
+  constexpr const char* safe =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-.,/:";
+  if (!word.empty() && word.find_first_not_of(safe) == std::string::npos) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
 }
 
 int thread_number() {
-  return gettid();
+  return static_cast<int>(syscall(SYS_gettid));
 }
 
 void yield_to_other_threads() {
-  setpriority(PRIO_PROCESS, gettid(), 10);  // on Linux, a property of the thread
+  setpriority(PRIO_PROCESS, thread_number(), 10);  // on Linux, a property of the thread
 }
 
 void limit_own_memory(std::uint64_t bytes) {
@@ -125,13 +133,6 @@ void release_free_memory() {
 
 void set_environment_default(const char* name, const char* value) {
   setenv(name, value, /*replace=*/0);
-}
-
-std::string demangled_symbol(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;  // or else "f" would be taken for the type float
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return name ? name.get() : symbol;
 }
 
 }  // namespace wg

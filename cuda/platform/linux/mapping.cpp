@@ -8,24 +8,27 @@
 #include <new>
 
 namespace wg {
+namespace {
 
-Mapping::Mapping(int descriptor, std::size_t bytes, int flags) {
-  if (bytes == 0) return;
+void* mapped_pages(int descriptor, std::size_t bytes, int flags) {
+  if (bytes == 0) return nullptr;
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, descriptor, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
-  pages_ = {static_cast<std::byte*>(pages), Unmap{bytes}};
+  return pages;
 }
 
+}  // namespace
+
 Mapping Mapping::zeros(std::size_t bytes) {
-  return {-1, bytes, MAP_PRIVATE | MAP_ANONYMOUS};
+  return {mapped_pages(-1, bytes, MAP_PRIVATE | MAP_ANONYMOUS), bytes};
 }
 
 Mapping Mapping::shared(int descriptor, std::size_t bytes) {
-  return {descriptor, bytes, MAP_SHARED};
+  return {mapped_pages(descriptor, bytes, MAP_SHARED), bytes};
 }
 
 Mapping Mapping::copy_on_write(int descriptor, std::size_t bytes) {
-  return {descriptor, bytes, MAP_PRIVATE};
+  return {mapped_pages(descriptor, bytes, MAP_PRIVATE), bytes};
 }
 
 void Mapping::clear() {

@@ -31,6 +31,22 @@ fs::path usual_cuda_folder() {
   return "/usr/local/cuda";
 }
 
+std::string file_of_address_path(const std::string& path) {
+  return path;
+}
+
+std::string name_for_nvrtc(const fs::path& folder) {
+  return folder;
+}
+
+fs::path top_folder() {
+  return "/";
+}
+
+std::vector<fs::path> drive_folders() {
+  return {};
+}
+
 std::vector<fs::path> fallback_font_files() {
   return {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
           "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf"};

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -13,7 +14,7 @@
 #include <cstring>
 #include <sstream>
 
-#include "platform/supervisor_link.hpp"
+#include "platform/linux/supervisor_link.hpp"
 
 namespace wg {
 
@@ -183,10 +184,8 @@ std::string ProcessResult::how() const {
   switch (end) {
     case End::Exited:
       return fmt::format("exited with code {}", code);
-    case End::Signalled: {
-      const char* name = sigdescr_np(code);
-      return fmt::format("was killed by signal {} ({})", code, name != nullptr ? name : "unknown");
-    }
+    case End::Signalled:
+      return fmt::format("was killed by signal {} ({})", code, strsignal(code));
     case End::Stopped:
       break;
     case End::TimedOut:

@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
+#include "platform/linux/supervisor_link.hpp"
 #include "platform/process.hpp"
-#include "platform/supervisor_link.hpp"
 
 namespace wg {
 

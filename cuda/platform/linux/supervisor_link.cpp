@@ -1,9 +1,10 @@
-#include "platform/supervisor_link.hpp"
+#include "platform/linux/supervisor_link.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <array>
 #include <csignal>

@@ -1,0 +1,1 @@
+"""warpglass is a program, and this package only starts it."""
