@@ -17,7 +17,8 @@ __global__ void halve(float* out) {
   if (i < 5) out[i] = __half2float(__float2half(i / 2.0f));
 }
 """
-PROGRAM = """#include <iostream>
+PROGRAM = """#include <cub/device/device_reduce.cuh>
+#include <iostream>
 #include <vector>
 __global__ void root(float* x) { x[threadIdx.x] = sqrtf(x[threadIdx.x]); }
 int main() {
@@ -75,4 +76,4 @@ def test_a_program_runs_with_the_clang_of_the_extra(on_linux):
     assert on_linux("run", "root.cu", WARPGLASS_CLANG="zig").stdout == "7 9\n"
     Path("root.cu").write_text(PROGRAM.replace("<<<1, 2>>>", "<<<1, 3>>>"))
     report = json.loads(on_linux("check", "root.cu", "--json", code=1, WARPGLASS_CLANG="zig").stdout)
-    assert (report["faults"][0]["kind"], report["faults"][0]["line"]) == ("out-of-bounds", 3)
+    assert (report["faults"][0]["kind"], report["faults"][0]["line"]) == ("out-of-bounds", 4)

@@ -97,7 +97,7 @@ def test_a_class_is_graded(on_windows):
 
 def test_a_whole_program_is_sent_to_wsl(on_windows):
     for command in ("run", "check"):
-        assert "WSL2" in on_windows(command, KERNELS / "sound/whole-program.cu", code=1)
+        assert "WSL2" in on_windows(command, ROOT / "tests/data/programs/pipeline.cu", code=1)
 
 
 def test_the_window_edits_and_saves_a_kernel(wine, tmp_path, monkeypatch):

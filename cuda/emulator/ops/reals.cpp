@@ -54,7 +54,8 @@ double fma_rounded_to_odd(double a, double b, double c) {
 template <class T>
 void add_arithmetic(OperationTable& table) {
   using Limits = std::numeric_limits<T>;
-  const auto add = [&](const char* name, auto exact, auto with_any_nan, int steps) {
+  const auto add = [&](const char* name, auto exact, [[maybe_unused]] auto with_any_nan,
+                       int steps) {
     Operation& operation = table.vector(name, exact, steps);
     if constexpr (sizeof(T) == 4) operation.with_any_nan = vector_handler(with_any_nan);
   };

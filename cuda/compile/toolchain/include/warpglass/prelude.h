@@ -1,6 +1,9 @@
 // Comes before every .cu file. It adds to clang's CUDA what nvcc gives a program unasked.
 #pragma once
 
+// CUB would mark its calls for a profiler, with more of NVTX than the toolchain's own header has.
+#define CCCL_DISABLE_NVTX
+
 // The C++ library has names of its own such as `__any`, so it is read before the renaming below.
 #include <__clang_cuda_math_forward_declares.h>
 #define __CUDACC__
