@@ -41,7 +41,8 @@ def test_it_needs_only_the_c_and_cpp_libraries_of_the_system(environment):
         listed = subprocess.check_output(["ldd", package / program], text=True)
         outside = re.findall(rf"lib(\S+?)\.so\S* => (?!{re.escape(str(package))})", listed)
         assert {"c"} <= set(outside) <= {"c", "m", "dl", "rt", "pthread", "gcc_s", "stdc++"}
-        assert str(ROOT) not in subprocess.check_output(["readelf", "-d", package / program], text=True)
+        paths = subprocess.check_output(["readelf", "-d", package / program], text=True)
+        assert str(ROOT) not in paths
 
 
 def test_it_holds_no_file_of_nvidias_and_a_licence_for_each_library():
@@ -75,5 +76,6 @@ def test_a_program_runs_with_the_clang_of_the_extra(on_linux):
     Path("root.cu").write_text(PROGRAM)
     assert on_linux("run", "root.cu", WARPGLASS_CLANG="zig").stdout == "7 9\n"
     Path("root.cu").write_text(PROGRAM.replace("<<<1, 2>>>", "<<<1, 3>>>"))
-    report = json.loads(on_linux("check", "root.cu", "--json", code=1, WARPGLASS_CLANG="zig").stdout)
+    checked = on_linux("check", "root.cu", "--json", code=1, WARPGLASS_CLANG="zig")
+    report = json.loads(checked.stdout)
     assert (report["faults"][0]["kind"], report["faults"][0]["line"]) == ("out-of-bounds", 4)

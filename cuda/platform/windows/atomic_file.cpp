@@ -39,7 +39,7 @@ TemporaryName::TemporaryName(const fs::path& folder) {
 }
 
 TemporaryName::~TemporaryName() {
-  DeleteFileW(fs::path(path_).c_str());
+  DeleteFileA(path());
 }
 
 AtomicFile::AtomicFile(const std::string& path) : target_(path) {

@@ -150,6 +150,7 @@ std::string Child::reap() {
 
 Message Child::exchange(const Message& request, Deadline deadline, const std::stop_token& stop) {
   std::vector<int> copies;
+  copies.reserve(request.descriptors.size());
   for (const int descriptor : request.descriptors) {
     copies.push_back(owned(copy_for(handle_of(process_), handle_of(descriptor))).release());
   }
@@ -161,7 +162,7 @@ Message Child::exchange(const Message& request, Deadline deadline, const std::st
 
 std::string child_role(int argc, char** argv) {
   if (argc != 4 || std::string_view(argv[1]) != role_flag) return "";
-  pipe_to_parent = handle_of(std::atoi(argv[3]));
+  pipe_to_parent = handle_of(std::stoi(argv[3]));
   SetHandleInformation(pipe_to_parent, HANDLE_FLAG_INHERIT, 0);
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
   // Printing must not fail for want of a stream.

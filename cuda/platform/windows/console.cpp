@@ -19,7 +19,7 @@ bool is_console(HANDLE stream) {
 }
 
 HANDLE handle_of_stream(std::FILE* stream) {
-  return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
+  return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));  // NOLINT(*-int-to-ptr)
 }
 
 /// The console outlives this process, and is left as it was found.

@@ -5,6 +5,7 @@
 
 #include "platform/windows/win32.hpp"
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" int __wrap___gthr_win32_create(HANDLE* handle, void* (*body)(void*), void* argument) {
   pthread_t thread{};
   if (const int error = pthread_create(&thread, nullptr, body, argument)) return error;
