@@ -110,7 +110,8 @@ class Parser {
     if (command == Command::Estimate)
       add_choice(arguments.sweep, "sweep", "What to vary", {"none", "blocks", "variants"});
     if (command == Command::Calibrate) {
-      app_.add_option("-o,--output", arguments.output, "By default the GPU's name, in this folder")
+      app_.add_option("-o,--output", arguments.output,
+                      "The card file; by default it is named after the GPU")
           ->type_name("FILE.json");
       return;
     }
@@ -198,7 +199,8 @@ class Parser {
                {"window", "picture", "panel"});
     app_.get_option("--only")->needs("--screenshot");
     app_.add_flag("--present", arguments_.present, "Start in presenter mode");
-    app_.add_option("--exercise", arguments_.exercise, "Open one; warpglass exercises lists them")
+    app_.add_option("--exercise", arguments_.exercise,
+                    "Open an exercise; warpglass exercises lists them")
         ->type_name("NAME|FILE.cu");
     app_.add_option("--expect", arguments_.expect, "What the result must equal, as for check")
         ->type_name("FILE|EXERCISE|FILTER");
@@ -242,7 +244,7 @@ class Parser {
     add_text("card", "The GPU to emulate: " + card_choices(), "NAME|FILE");
     add_timeout("Seconds after which the program is stopped; by default it never is");
     app_.add_flag("--unchecked", arguments_.unchecked,
-                  "Run faster, on all cores, without looking for races or unset memory");
+                  "Run faster, without looking for races or unset memory");
   }
 
   void add_program_flags() {
@@ -272,7 +274,8 @@ class Parser {
             "--expect,--exercise", arguments_.expect,
             "What the result must equal: an exercise, a .cu file, a filter, or a file of numbers")
         ->type_name("FILE|EXERCISE|FILTER");
-    app_.add_option("--feedback", arguments_.feedback_folder, "Write a text for each student there")
+    app_.add_option("--feedback", arguments_.feedback_folder,
+                    "Write each student's feedback into this folder")
         ->type_name("FOLDER");
     app_.add_option("--junit", arguments_.junit_file, "Write the grades as JUnit XML")
         ->type_name("FILE.xml");
@@ -285,8 +288,9 @@ class Parser {
     app_.add_flag("--csv", arguments_.csv, "Print CSV")->excludes("--json");
     add_choice(arguments_.sweep, "sweep", "What to vary",
                {"none", "blocks", "variants", "kernel-size"});
-    add_choice(arguments_.cache, "cache", "The L2 cache at each launch", {"warm", "flushed"});
-    add_own({"samples", "", "Timed runs a row, however long they take", 1, 1, 10000},
+    add_choice(arguments_.cache, "cache", "What the L2 cache holds at each launch",
+               {"warm", "flushed"});
+    add_own({"samples", "", "How many runs to time for each row", 1, 1, 10000},
             [this](const Value& value) { arguments_.samples = std::get<int>(value); });
     add_own({"cpu", "", "Also time the CPU on one thread and on all", true},
             [this](const Value& value) { arguments_.with_cpu = std::get<bool>(value); });
@@ -296,7 +300,7 @@ class Parser {
   void add_scene_flags() {
     app_.add_option("FILE", flags_.files, "A kernel (.cu), an image, or a scene or lesson (.json)")
         ->type_name("");
-    add_text("kernel", "Which of the file's kernels", "NAME")->group("Kernel file");
+    add_text("kernel", "The name of the kernel to use", "NAME")->group("Kernel file");
     app_.add_option("--set", flags_.lines,
                     "A //@ line that replaces the file's own; may be repeated")
         ->type_name("'KEY: VALUE'")

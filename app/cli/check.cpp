@@ -21,7 +21,8 @@ std::string pairing_text(const Grade& grade) {
     if (own != theirs)
       text += fmt::format("{}`{}` for `{}`", text.empty() ? "" : ", ", own, theirs);
   }
-  if (!text.empty()) text = "The answer's parameters were paired so: " + text + ".\n";
+  if (!text.empty())
+    text = "The parameters were matched with the answer's like this: " + text + ".\n";
   if (!grade.job || grade.pairing.empty() || grade.job->plan.programs.front()->kernels.size() == 1)
     return text;
   return "The kernel `" + grade.job->name() + "` was graded.\n" + text;

@@ -191,7 +191,7 @@ void with_fallback(Machine& machine, const Job& job, const std::function<void()>
     const EngineChoice choice = job.engine_choice();
     if (tried != EngineKind::Gpu && choice != EngineChoice::Emulator) {
       std::string why = choice == EngineChoice::Cpu ? "" : machine.why_no_gpu(job);
-      if (job.trial.is_unsupported()) why += " To agree, add --unchecked.";
+      if (job.trial.is_unsupported()) why += " To go on anyway, add --unchecked.";
       if (choice == EngineChoice::Gpu)
         throw std::runtime_error("the gpu engine is not available. " + why);
       if (choice == EngineChoice::Auto) {
