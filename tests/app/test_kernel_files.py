@@ -33,6 +33,7 @@ int main() {
   printf("host code ran\\n");
 }
 """
+KERNEL = PROGRAM[:PROGRAM.index("int main")]
 
 
 @pytest.fixture
@@ -214,8 +215,7 @@ def test_a_guess_is_corrected_in_the_panel(start, darken):
 def test_a_compile_error_leaves_the_last_good_picture(start, darken, tmp_path):
     app = start("darken.cu", "in.png", "--timing", "off")
     shown = app.settle()["shown"]
-    kernel = PROGRAM[:PROGRAM.index("int main")]
-    (tmp_path / "broken.cu").write_text(kernel.replace("max(in", "max(inn"))
+    (tmp_path / "broken.cu").write_text(KERNEL.replace("max(in", "max(inn"))
     app.drop("broken.cu")
     assert app.shows("broken.cu:10:")["shown"] == shown
 
@@ -244,6 +244,7 @@ def test_a_trap_costs_one_message_and_the_gpu_goes_on(start, darken, tmp_path):
     (tmp_path / "trap.cu").write_text(trapping)
     app = start("trap.cu", "in.png")
     app.settle(lambda status: "retry" in status["controls"])
+    (tmp_path / "darken.cu").write_text(KERNEL)
     app.drop("darken.cu")
     assert app.settle(lambda status: "darken" in status.get("shown", ""))["engine"] == "gpu"
     app.key("2")
