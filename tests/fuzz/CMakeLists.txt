@@ -44,6 +44,7 @@ endfunction()
 set(errors compile/kernel_error.cpp compile/source_file.cpp)
 kernel_fuzzer(blanker compile/text/*.cpp compile/instances.cpp ${errors})
 kernel_fuzzer(directives planning/directives.cpp planning/expression.cpp planning/line_values.cpp
-              core/element.cpp compile/text/saved_text.cpp compile/text/lexeme.cpp ${errors})
+              planning/kernel_file.cpp core/element.cpp compile/text/saved_text.cpp
+              compile/text/lexeme.cpp ${errors})
 kernel_fuzzer(ptx ptx/*.cpp emulator/*.cpp emulator/*/*.cpp core/contents.cpp core/element.cpp)
 target_compile_options(fuzz_ptx PRIVATE -fwrapv -ffp-contract=off -fno-strict-aliasing)
