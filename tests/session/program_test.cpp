@@ -48,6 +48,9 @@ ChosenLaunch launch_of_pipeline(int number) {
 // One test, since each runs in a process of its own and the program takes seconds to build.
 TEST(Program, HasItsOutputTimelineMemoryAndLaunches) {
   if (!runs_programs) GTEST_SKIP() << "whole programs do not run on Windows";
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "TSan leaves no room for the 15 TiB of addresses that pinned memory is given";
+#endif
   const ProgramRun& run = pipeline()->run;
   ASSERT_THAT(run.faults, IsEmpty()) << to_text(run.faults[0]);
   EXPECT_EQ(run.output, "total 2134\n");
