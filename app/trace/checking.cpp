@@ -62,6 +62,12 @@ void paint_damage(const Job& job, std::span<const Damage> damage,
   }
 }
 
+void free_all_but_result(const Plan& plan, DeviceMemory& memory) {
+  for (int buffer = 0; buffer < std::ssize(plan.buffers); ++buffer) {
+    if (buffer != plan.result) memory.free(memory.buffer_allocation(buffer));
+  }
+}
+
 }  // namespace
 
 void check_job(const JobPtr& job, const Expectation& expected,
@@ -113,6 +119,7 @@ void check_job(const JobPtr& job, const Expectation& expected,
   tell(report.cut_short);
   if (report.cut_short) return;
 
+  free_all_but_result(job->plan, memory);
   if (!written) written = as_written(job->plan, control.stop);
   if (!written) return;
   if (is_sampled && !sample) {

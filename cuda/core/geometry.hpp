@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -48,6 +49,11 @@ using Index3 = Dim3;
 
 /// One bit for each lane of a warp.
 using LaneMask = std::uint32_t;
+
+/// Most warps are whole, and baseline x86-64 has no instruction that counts bits.
+constexpr int lanes_in(LaneMask lanes) {
+  return lanes == ~LaneMask{0} ? warp_size : lanes == 0 ? 0 : std::popcount(lanes);
+}
 
 constexpr bool has_lane(LaneMask mask, int lane) {
   return (mask >> lane & 1U) != 0;

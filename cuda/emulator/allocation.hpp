@@ -33,6 +33,11 @@ struct Allocation {
   /// A byte for each byte, which is 1 once that is written. Empty where all are written. The
   /// threads of a launch may call this at the same time.
   std::span<std::byte> written_marks();
+  /// No byte before this one is unwritten.
+  std::size_t written_prefix() const { return is_all_written_ ? bytes.size() : written_prefix_; }
+  /// Brings that up to date with the marks, and drops them if all are set. No launch may be
+  /// running.
+  void settle_marks();
 
  private:
   friend class DeviceMemory;
@@ -44,6 +49,7 @@ struct Allocation {
   Mapping own_copy_;  ///< of a buffer's contents, in place of `own_bytes_`
   bool is_all_written_ = false;
   emu::ZeroedBytes marks_;  ///< made once only a part is written
+  std::size_t written_prefix_ = 0;
 };
 
 }  // namespace wg

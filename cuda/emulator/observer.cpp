@@ -30,20 +30,35 @@ void ObserverList::sort_by_wants() {
   of_private_accesses_ = wanting(PrivateAccesses);
   of_coming_stores_ = wanting(ComingStores);
   of_branches_ = wanting(Branches);
-  of_syncs_ = wanting(Syncs);
+  of_quiet_loads_ = wanting(QuietLoads | EachQuietLoad);
+  of_arrivals_ = wanting(Arrivals);
+  of_releases_ = wanting(Releases);
+  of_warp_syncs_ = wanting(WarpSyncs);
   of_stretches_ = wanting(Stretches | Lines);
+  wanted_by_any_ = 0;
+  for (const unsigned events : wanted_) wanted_by_any_ |= events;
 }
 
-unsigned ObserverList::wants() const {
-  unsigned events = 0;
-  for (const Observer* observer : observers_) events |= observer->wants();
-  return events;
+inline const std::vector<Observer*>& ObserverList::listeners_to(const Region& region) const {
+  const bool is_private = region.space == ptx::Space::Local || region.space == ptx::Space::Constant;
+  return is_private ? of_private_accesses_ : of_accesses_;
 }
 
 void ObserverList::on_access(const Access& access) {
-  const ptx::Space space = access.region->space;
-  const bool is_private = space == ptx::Space::Local || space == ptx::Space::Constant;
-  for (Observer* one : is_private ? of_private_accesses_ : of_accesses_) one->on_access(access);
+  for (Observer* one : listeners_to(*access.region)) one->on_access(access);
+}
+
+std::uint32_t ObserverList::quiet_bytes(const Region& region) {
+  std::uint32_t bytes = all_bytes_quiet;
+  for (Observer* one : listeners_to(region)) {
+    bytes = std::min(bytes, one->quiet_bytes(region));
+    if (bytes == 0) break;
+  }
+  return bytes;
+}
+
+void ObserverList::on_quiet_loads(const Access& like, std::int64_t count) {
+  for (Observer* one : of_quiet_loads_) one->on_quiet_loads(like, count);
 }
 
 void ObserverList::on_coming_store(const Access& access) {
@@ -55,27 +70,27 @@ void ObserverList::on_branch(const Branch& branch) {
 }
 
 void ObserverList::on_arrival(const Arrival& arrival) {
-  for (Observer* one : of_syncs_) one->on_arrival(arrival);
+  for (Observer* one : of_arrivals_) one->on_arrival(arrival);
 }
 
 void ObserverList::on_release() {
-  for (Observer* one : of_syncs_) one->on_release();
+  for (Observer* one : of_releases_) one->on_release();
 }
 
 void ObserverList::on_named_release(int barrier) {
-  for (Observer* one : of_syncs_) one->on_named_release(barrier);
+  for (Observer* one : of_releases_) one->on_named_release(barrier);
 }
 
 void ObserverList::on_grid_release() {
-  for (Observer* one : of_syncs_) one->on_grid_release();
+  for (Observer* one : of_releases_) one->on_grid_release();
 }
 
 void ObserverList::on_warp_sync(const WarpSync& sync) {
-  for (Observer* one : of_syncs_) one->on_warp_sync(sync);
+  for (Observer* one : of_warp_syncs_) one->on_warp_sync(sync);
 }
 
 void ObserverList::on_exit(int warp, LaneMask lanes) {
-  for (Observer* one : of_syncs_) one->on_exit(warp, lanes);
+  for (Observer* one : of_arrivals_) one->on_exit(warp, lanes);
 }
 
 void ObserverList::on_stretch(const Stretch& stretch) {
@@ -90,6 +105,10 @@ void ObserverList::on_block_start(Index3 block) {
     has_changed |= std::exchange(wanted_[i], wanted) != wanted;
   }
   if (has_changed) sort_by_wants();
+}
+
+void ObserverList::on_work(const BlockWork& work) {
+  for (Observer* observer : observers_) observer->on_work(work);
 }
 
 void ObserverList::on_block_end() {

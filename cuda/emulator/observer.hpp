@@ -104,6 +104,23 @@ struct Stretch {
 /// How many of `instructions`, from the first, are on one source line.
 std::size_t instructions_on_first_line(std::span<const ptx::Instruction> instructions);
 
+/// What a block has run.
+struct BlockWork {
+  std::int64_t instructions = 0;       ///< one for each that a warp ran
+  std::int64_t lane_instructions = 0;  ///< and for each that a thread ran
+
+  BlockWork& operator+=(const BlockWork& other) {
+    instructions += other.instructions;
+    lane_instructions += other.lane_instructions;
+    return *this;
+  }
+};
+
+/// Moving an access by a multiple of this many bytes changes neither its sectors nor its conflicts.
+constexpr unsigned quiet_period = 32;
+/// An answer to `Observer::quiet_bytes` that no region exceeds.
+constexpr std::uint32_t all_bytes_quiet = UINT32_MAX;
+
 /// Something that a kernel must not do. After a bad access the run goes on: those lanes load zeros
 /// and store nothing. `Stack` and the kinds after it end the block, and so does an access in
 /// a program's launch that `is_illegal_address`.
@@ -151,17 +168,30 @@ class Observer {
     Accesses = 1U << 0,         ///< to global and shared memory
     PrivateAccesses = 1U << 1,  ///< to local and constant memory
     Branches = 1U << 2,
-    Syncs = 1U << 3,      ///< barriers, `on_warp_sync` and `on_exit`
-    Stretches = 1U << 4,  ///< a stretch is a basic block, or its part up to a call or a barrier
-    Lines = 1U << 5,      ///< as `Stretches`, but one also ends wherever the source line changes
-    Clashes = 1U << 6,    ///< `Access::overwritten`
-    ComingStores = 1U << 7,
+    Arrivals = 1U << 3,  ///< at barriers, and `on_exit`
+    Releases = 1U << 4,  ///< from barriers of every kind
+    WarpSyncs = 1U << 5,
+    Syncs = Arrivals | Releases | WarpSyncs,
+    Stretches = 1U << 6,  ///< a stretch is a basic block, or its part up to a call or a barrier
+    Lines = 1U << 7,      ///< as `Stretches`, but one also ends wherever the source line changes
+    Clashes = 1U << 8,    ///< `Access::overwritten`
+    ComingStores = 1U << 9,
+    QuietLoads = 1U << 10,
+    /// Each quiet load from an allocation comes by itself, with its true offsets.
+    EachQuietLoad = 1U << 11,
   };
 
   virtual ~Observer() = default;
   virtual unsigned wants() const { return 0; }
 
   virtual void on_access(const Access& /*access*/) {}
+  /// Asked after a load from any but local memory. Further loads that stay within so many bytes
+  /// from the region's start are quiet: they cause no `on_access`. That lasts until the block
+  /// stores to the region, pauses or ends, and for shared memory until its next barrier.
+  virtual std::uint32_t quiet_bytes(const Region& /*region*/) { return 0; }
+  /// Stands for so many quiet loads, by any warps of the block and in no order with other events.
+  /// Their offsets differ from these by multiples of `quiet_period`.
+  virtual void on_quiet_loads(const Access& /*like*/, std::int64_t /*count*/) {}
   /// A store or an atomic is about to change global memory.
   virtual void on_coming_store(const Access& /*access*/) {}
   virtual void on_branch(const Branch& /*branch*/) {}
@@ -178,6 +208,8 @@ class Observer {
 
   // These are always called.
   virtual void on_block_start(Index3 /*block*/) {}
+  /// Just before the block's end, if any event is wanted.
+  virtual void on_work(const BlockWork& /*work*/) {}
   virtual void on_block_end() {}
   virtual void on_block_pause() {}
   virtual void on_block_resume(Index3 /*block*/) {}
@@ -193,8 +225,10 @@ class ObserverList final : public Observer {
  public:
   explicit ObserverList(std::vector<Observer*> observers);
 
-  unsigned wants() const override;
+  unsigned wants() const override { return wanted_by_any_; }
   void on_access(const Access& access) override;
+  std::uint32_t quiet_bytes(const Region& region) override;
+  void on_quiet_loads(const Access& like, std::int64_t count) override;
   void on_coming_store(const Access& access) override;
   void on_branch(const Branch& branch) override;
   void on_arrival(const Arrival& arrival) override;
@@ -206,6 +240,7 @@ class ObserverList final : public Observer {
   /// Where one wants `Lines`, those that want `Stretches` hear the same short ones.
   void on_stretch(const Stretch& stretch) override;
   void on_block_start(Index3 block) override;
+  void on_work(const BlockWork& work) override;
   void on_block_end() override;
   void on_block_pause() override;
   void on_block_resume(Index3 block) override;
@@ -215,12 +250,14 @@ class ObserverList final : public Observer {
 
  private:
   void sort_by_wants();
+  const std::vector<Observer*>& listeners_to(const Region& region) const;
 
   std::vector<Observer*> observers_;
   std::vector<unsigned> wanted_;  ///< by each, at the block's start
+  unsigned wanted_by_any_ = 0;
   /// Those that want each kind of event.
-  std::vector<Observer*> of_accesses_, of_private_accesses_, of_coming_stores_, of_branches_,
-      of_syncs_, of_stretches_;
+  std::vector<Observer*> of_accesses_, of_private_accesses_, of_quiet_loads_, of_coming_stores_,
+      of_branches_, of_arrivals_, of_releases_, of_warp_syncs_, of_stretches_;
 };
 
 }  // namespace wg

@@ -43,15 +43,21 @@ Cost sectors(std::span<const std::uint32_t> sorted, unsigned bytes, bool take_tu
 /// Different words of one bank take turns. Lanes that want the same word share it, or else queue.
 int deepest_bank(LaneMask lanes, LaneOffsets offsets, bool share_words) {
   std::array<std::uint8_t, bank_count> turns{};
+  if (!share_words) {
+    for (; lanes != 0; lanes &= lanes - 1) {
+      ++turns[offsets[std::countr_zero(lanes)] / bank_bytes % bank_count];
+    }
+  }
   std::array<std::array<std::uint32_t, warp_size>, bank_count> words;
   for (; lanes != 0; lanes &= lanes - 1) {
     const std::uint32_t word = offsets[std::countr_zero(lanes)] / bank_bytes;
     std::uint8_t& count = turns[word % bank_count];
     std::uint32_t* queue = words[word % bank_count].data();
-    if (!share_words || std::find(queue, queue + count, word) == queue + count)
-      queue[count++] = word;
+    if (std::find(queue, queue + count, word) == queue + count) queue[count++] = word;
   }
-  return std::ranges::max(turns);
+  std::uint8_t deepest = 0;
+  for (const std::uint8_t count : turns) deepest = std::max(deepest, count);
+  return deepest;
 }
 
 bool lanes_pair_up(LaneMask lanes, LaneOffsets offsets, int distance) {

@@ -16,19 +16,15 @@ Action action_of(const Access& access) {
   return actions[access.region->space == ptx::Space::Shared ? 1 : 0][static_cast<int>(access.kind)];
 }
 
-/// Most warps are whole, and baseline x86-64 has no instruction that counts bits.
-int lanes_in(LaneMask lanes) {
-  return lanes == ~LaneMask{0} ? warp_size : lanes == 0 ? 0 : std::popcount(lanes);
-}
-
 }  // namespace
 
 Site site_of(const Access& access) {
   return {access.instruction->place, action_of(access)};
 }
 
-Counter::Counter(const PreparedLaunch& launch)
+Counter::Counter(const PreparedLaunch& launch, Detail detail)
     : table_(site_table_of(launch)),
+      detail_(detail),
       grid_(launch.launch().grid),
       block_threads_(launch.launch().block.count()),
       accesses_(table_->access_places.size() * access_actions),
@@ -43,8 +39,11 @@ void Counter::on_block_start(Index3 block) {
 }
 
 Cost Counter::look_up_cost(const Access& access, unsigned bytes, RequestKind kind) {
-  return costs_.cost(kind, access.lanes, bytes, LaneOffsets(access.offsets, warp_size),
-                     access.lowest, access.highest, access.region->start);
+  const LaneOffsets offsets(access.offsets, warp_size);
+  // Where these go depends on the data as a rule, so their patterns seldom repeat.
+  if (kind == RequestKind::SharedAtomic) return cost_of(kind, access.lanes, bytes, offsets);
+  return costs_.cost(kind, access.lanes, bytes, offsets, access.lowest, access.highest,
+                     access.region->start);
 }
 
 inline Cost Counter::cost_at(AccessTally& tally, const Access& access, unsigned bytes,
@@ -66,10 +65,10 @@ inline Cost Counter::cost_at(AccessTally& tally, const Access& access, unsigned 
   return tally.shape_cost;
 }
 
-void Counter::on_access(const Access& access) {
+inline Cost Counter::count_access(const Access& access, std::int64_t times) {
   const SiteTable::Entry& entry = table_->entries[access.instruction->id];
   const int requests = entry.form.requests;
-  if (requests == 0 || entry.site < 0) return;
+  if (requests == 0 || entry.site < 0) return {};
   const Action action = action_of(access);
   const RequestKind kind = action == Action::SharedAtomic && entry.form.is_pooled
                                ? RequestKind::SharedStore
@@ -78,15 +77,25 @@ void Counter::on_access(const Access& access) {
   if (tally.region == nullptr) tally = {.region = access.region, .first_block = block_};
   const Cost cost =
       cost_at(tally, access, entry.form.bytes != 0 ? entry.form.bytes : access.bytes, kind);
-  tally.requests += requests;
-  tally.lanes += requests * lanes_in(access.lanes);
-  tally.cost += requests * cost.actual;
-  tally.least += requests * cost.least;
-  if (!is_global(action)) return;
+  tally.requests += times * requests;
+  tally.lanes += times * requests * lanes_in(access.lanes);
+  tally.cost += times * requests * cost.actual;
+  tally.least += times * requests * cost.least;
+  return {requests * cost.actual, requests * cost.least};
+}
+
+void Counter::on_access(const Access& access) {
+  const Cost cost = count_access(access, 1);
+  if (cost.actual == 0 || access.region->space == ptx::Space::Shared) return;
   WarpCounts& warp = warps_[access.warp];
-  warp.sectors += requests * cost.actual;
-  warp.least_sectors += requests * cost.least;
-  if (action != Action::GlobalLoad) warp.storing |= access.lanes;
+  warp.sectors += cost.actual;
+  warp.least_sectors += cost.least;
+  if (access.kind != AccessKind::Load) warp.storing |= access.lanes;
+}
+
+void Counter::on_quiet_loads(const Access& like, std::int64_t count) {
+  static_assert(quiet_period % sector_bytes == 0 && quiet_period % bank_bytes == 0);
+  if (like.region->space != ptx::Space::Constant) count_access(like, count);
 }
 
 void Counter::on_branch(const Branch& branch) {
@@ -94,7 +103,7 @@ void Counter::on_branch(const Branch& branch) {
   if (entry.site < 0) return;
   WarpBranch& warp = warp_branches_[entry.site * warps_.size() + branch.warp];
   SiteCounts& counts = branches_[entry.site];
-  if ((branch.lanes & ~warp.undecided) != 0) end_visit(warp, counts);
+  if (warp.undecided != 0 && (branch.lanes & ~warp.undecided) != 0) end_visit(warp, counts);
 
   const auto lanes_with = [&](ptx::Outcome outcome) {
     return (entry.jumping == outcome ? branch.lanes & branch.jumping : 0) |
@@ -107,7 +116,7 @@ void Counter::on_branch(const Branch& branch) {
   if (warp.undecided == 0) end_visit(warp, counts);
 }
 
-void Counter::end_visit(WarpBranch& warp, SiteCounts& counts) {
+inline void Counter::end_visit(WarpBranch& warp, SiteCounts& counts) {
   if ((warp.taken | warp.skipped) != 0) {
     ++counts.requests;
     counts.lanes += lanes_in(warp.taken | warp.skipped);
@@ -125,7 +134,7 @@ void Counter::on_block_end() {
   auto warp = warp_branches_.begin();
   for (SiteCounts& counts : branches_) {
     for (const auto end = warp + std::ssize(warps_); warp != end; ++warp) {
-      end_visit(*warp, counts);
+      if (warp->undecided != 0) end_visit(*warp, counts);
       counts.warps_taking += warp->taking != Taking::None ? 1 : 0;
       counts.warps_divergent += warp->taking == Taking::Some ? 1 : 0;
     }

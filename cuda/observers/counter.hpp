@@ -24,7 +24,10 @@ struct SiteTable;
 /// must outlive it.
 class Counter final : public Observer {
  public:
-  explicit Counter(const PreparedLaunch& launch);
+  enum class Detail : std::uint8_t { EachWarp, TotalsOnly };
+
+  /// With `TotalsOnly` it lets loads be quiet, and `warps` leaves them out.
+  explicit Counter(const PreparedLaunch& launch, Detail detail = Detail::EachWarp);
 
   /// Over every block so far.
   Counts counts() const;
@@ -32,9 +35,13 @@ class Counter final : public Observer {
   std::span<const WarpCounts> warps() const { return warps_; }
   Taking taking(int warp, const Site& branch) const;
 
-  unsigned wants() const override { return Accesses | Branches; }
+  unsigned wants() const override { return Accesses | QuietLoads | Branches; }
   void on_block_start(Index3 block) override;
   void on_access(const Access& access) override;
+  std::uint32_t quiet_bytes(const Region& /*region*/) override {
+    return detail_ == Detail::TotalsOnly ? all_bytes_quiet : 0;
+  }
+  void on_quiet_loads(const Access& like, std::int64_t count) override;
   void on_branch(const Branch& branch) override;
   void on_block_end() override;
   void on_block_pause() override { paused_.put(block_, warps_, warp_branches_); }
@@ -65,9 +72,12 @@ class Counter final : public Observer {
 
   [[gnu::noinline]] Cost look_up_cost(const Access& access, unsigned bytes, RequestKind kind);
   Cost cost_at(AccessTally& tally, const Access& access, unsigned bytes, RequestKind kind);
+  /// Returns what one such access costs.
+  Cost count_access(const Access& access, std::int64_t times);
   static void end_visit(WarpBranch& warp, SiteCounts& counts);
 
   std::shared_ptr<const SiteTable> table_;
+  Detail detail_;
   Dim3 grid_;
   std::int64_t block_threads_;
   std::int64_t blocks_ = 0;

@@ -141,6 +141,9 @@ class KernelWriter {
     const unsigned mask = pick({-1, -1, -1, 0xffff, 0xff00, 1, static_cast<int>(random_())});
     add("and.b32 %r2, %t, 31; shr.u32 %r2, {}, %r2; and.b32 %r2, %r2, 1; setp.ne.u32 %p, %r2, 0;",
         mask);
+    if (kind_.has_odd_block && below(2)) {
+      add("setp.eq.and.u32 %p, %b, {}, %p;", kind_.blocks - 1 - below(2));
+    }
     // Or it takes part by a comparison of its index.
     constexpr std::array tests{"lt.s32", "lt.u32", "ge.s32", "gt.u32",
                                "le.s32", "ne.s32", "eq.u32"};

@@ -2,9 +2,12 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "checking.hpp"
 #include "observers/check/checker.hpp"
 #include "observers/check/wording.hpp"
+#include "observers/counter.hpp"
 #include "random_kernel.hpp"
 
 namespace wg::test {
@@ -65,6 +68,45 @@ TEST(Shortcuts, ChangeNoResultAndNoEvent) {
   EXPECT_GT(quick.faults, 5000);
 }
 
+/// Lets the loads of a random part of each region be quiet.
+struct QuietCount final : Observer {
+  unsigned wants() const override { return Accesses | PrivateAccesses | QuietLoads; }
+  std::uint32_t quiet_bytes(const Region& region) override {
+    return random() % 2 == 0 ? all_bytes_quiet : random() % region.bytes;
+  }
+  void on_quiet_loads(const Access& /*like*/, std::int64_t count) override {
+    (count > 1 ? tallied : single) += count;
+  }
+
+  std::minstd_rand random{1};
+  std::int64_t tallied = 0, single = 0;
+};
+
+TEST(Shortcuts, QuietLoadsChangeNoCount) {
+  QuietCount quiet;
+  for (unsigned seed = 0; seed < 600; ++seed) {
+    const Plan plan = random_kernel(seed, {3, seed % 2 == 0});
+    const auto run = [&](Counter::Detail detail, Shortcuts shortcuts) {
+      DeviceMemory memory(plan);
+      const PreparedLaunch launch(plan, 0, memory, nullptr, shortcuts);
+      Counter counter(launch, detail);
+      ObserverList list({&counter, &quiet});
+      EXPECT_TRUE(run_launch(launch, std::array<Observer*, 1>{&list}));
+      std::vector<std::int64_t> counts;
+      const Counts all = counter.counts();
+      for (const auto& [site, at] : all.sites) {
+        counts.insert(counts.end(), {at.requests, at.lanes, at.cost, at.least});
+      }
+      return std::pair(counts, all_bytes(plan, memory));
+    };
+    ASSERT_TRUE(run(Counter::Detail::TotalsOnly, Shortcuts::All) ==
+                run(Counter::Detail::EachWarp, Shortcuts::None))
+        << seed;
+  }
+  EXPECT_GT(quiet.tallied, 1000);
+  EXPECT_GT(quiet.single, 1000);
+}
+
 /// Finds a race by the definition: it keeps every use of every byte.
 struct EveryUse final : Observer {
   struct Use {
@@ -96,12 +138,12 @@ struct EveryUse final : Observer {
 };
 
 TEST(Shortcuts, ChangeNoFindingOnAnyNumberOfThreads) {
-  constexpr int seeds = 100;
+  constexpr int seeds = 200;
   int racing = 0;
   for (unsigned seed = 0; seed < seeds; ++seed) {
     SCOPED_TRACE(seed);
     const int threads = random_kernel(seed, {1, true}).launches[0].block.x;
-    const Plan plan = random_kernel(seed, {3200 / threads, true});
+    const Plan plan = random_kernel(seed, {3200 / threads, true, seed >= seeds / 2});
     DeviceMemory memory(plan);
     const PreparedLaunch launch(plan, 0, memory, nullptr, Shortcuts::None);
     check::Checker checker(launch, true);
@@ -120,9 +162,10 @@ TEST(Shortcuts, ChangeNoFindingOnAnyNumberOfThreads) {
     racing += has_race ? 1 : 0;
 
     std::optional<CheckReport> first;
-    for (const int workers : {1, 3}) {
+    for (const int workers : {0, 1, 3}) {
       DeviceMemory own(plan);
-      const CheckReport report = check_plan(plan, own, {.threads = workers});
+      const CheckReport report =
+          check_plan(plan, own, {.threads = workers, .runs_once = workers == 0});
       ASSERT_EQ(listed(report.faults), listed(faults));
       ASSERT_TRUE(all_bytes(plan, own) == all_bytes(plan, memory));
       if (!first) first = report;
@@ -136,6 +179,53 @@ TEST(Shortcuts, ChangeNoFindingOnAnyNumberOfThreads) {
 
 KernelPlan plan_of_text(const std::string& text) {
   return plan_on_noise(kernel_file({"own.cu", text}, {}));
+}
+
+/// Both builds' findings, where `odd` is a statement that only block 40 of 64 runs.
+std::string findings_with_odd_block(const std::string& odd, const CheckOptions& options) {
+  const KernelPlan plan = plan_of_text(fmt::format(R"(//@ block: 64
+    //@ blocks: 64
+    //@ arg out: result [4096]
+    //@ arg sums: zeros [64]
+    __global__ void k(int* out, int* sums) {{
+      __shared__ int tile[65], bins[8];
+      int t = threadIdx.x, i = blockIdx.x * 64 + t, more = 0;
+      tile[t] = i;
+      if (t < 8) bins[t] = 0;
+      __syncthreads();
+      int value = tile[63 - t] + tile[t / 2];
+      atomicAdd(&bins[t % 8], 1);
+      atomicAdd(&sums[t], 1);
+      if (blockIdx.x == 40) {{ {} }}
+      __syncthreads();
+      out[i] = value + more + bins[t % 8];
+    }})",
+                                                   odd));
+  std::string findings;
+  for (const Plan& build : {Plan(plan), as_written(plan).value()}) {
+    DeviceMemory memory(build);
+    const CheckReport report = check_plan(build, memory, options);
+    findings += listed(report.faults) + listed(report.advice);
+  }
+  return findings;
+}
+
+TEST(Screening, MissesNothingThatOnlyALateBlockDoes) {
+  EXPECT_EQ(findings_with_odd_block("", {}), "");
+  for (const auto& [odd, kind] : {std::pair{"tile[t] = 1;", "race"},
+                                  {"more = bins[0];", "race"},
+                                  {"more = sums[t];", "race"},
+                                  {"out[i - 64] = 7;", "race"},
+                                  {"more = out[i ^ 1];", "`out["},
+                                  {"more = tile[64];", "`tile[64]`"},
+                                  {"if (t < 16) more = __shfl_down_sync(0xffff, i, 1);", "lane"},
+                                  {"if (t > 9) { out[i] = 0; return; }", "barrier"}}) {
+    const std::string in_full = findings_with_odd_block(odd, {.runs_once = true});
+    EXPECT_THAT(in_full, testing::HasSubstr(kind)) << odd;
+    for (const int threads : {1, 3}) {
+      EXPECT_EQ(findings_with_odd_block(odd, {.threads = threads}), in_full) << odd;
+    }
+  }
 }
 
 TEST(Check, AddsRealNumbersInOneOrderOnAnyNumberOfThreads) {

@@ -17,11 +17,19 @@ std::span<std::byte> Allocation::written_marks() {
   return is_all_written_ ? std::span<std::byte>() : marks();
 }
 
+void Allocation::settle_marks() {
+  if (is_all_written_ || marks_.data() == nullptr) return;
+  const auto* unset = static_cast<const std::byte*>(
+      std::memchr(marks_.data() + written_prefix_, 0, bytes.size() - written_prefix_));
+  if (unset == nullptr) return mark_written(0, std::ssize(bytes));
+  written_prefix_ = unset - marks_.data();
+}
+
 void Allocation::mark_written(std::int64_t offset, std::int64_t count) {
   if (is_all_written_ || count == 0) return;
   if (count < std::ssize(bytes)) {
     std::memset(&marks()[offset], 1, count);
-    return;
+    return settle_marks();
   }
   is_all_written_ = true;
   marks_ = {};
@@ -30,6 +38,7 @@ void Allocation::mark_written(std::int64_t offset, std::int64_t count) {
 void Allocation::copy_written(std::int64_t offset, const Allocation& from, std::int64_t from_offset,
                               std::int64_t count) {
   if (from.is_all_written_ || count == 0) return mark_written(offset, count);
+  written_prefix_ = std::min<std::size_t>(written_prefix(), offset);
   if (from.marks_.data() != nullptr) {
     std::memmove(&marks()[offset], from.marks_.data() + from_offset, count);
   } else if (is_all_written_ || marks_.data() != nullptr) {

@@ -186,6 +186,7 @@ void DeviceMemory::free(Allocation& allocation) {
   allocation.own_bytes_ = {};
   allocation.own_copy_ = {};
   allocation.marks_ = {};
+  allocation.written_prefix_ = 0;
   state_->live_bytes -= bytes;
   state_->heap_used -= heap_share(allocation.kind, bytes);
   if (const emu::Address address = emu::Address::of(allocation.address); address.has_slot()) {

@@ -7,6 +7,10 @@
 namespace wg::emu {
 namespace {
 
+U64 add_integers(U64 a, U64 b, U64 /*c*/) {
+  return a + b;
+}
+
 /// Returns the old value. Only one thread of the host uses a block's shared memory.
 template <class T>
 U64 update(Warp& warp, std::byte* where, bool is_global, Combine combine, U64 b, U64 c) {
@@ -40,6 +44,22 @@ void update_lanes(Warp& warp, const Op& op, const Target& target) {
   }
 }
 
+/// The commonest update, as in a histogram, with no call for each lane.
+void add_to_shared_words(Warp& warp, const Op& op, const Target& target) {
+  const U64* added = warp.lanes<U64>(op.in[first_value]);
+  Lanes<U64> unused;
+  U64* olds = op.out_count > 0 ? warp.lanes<U64>(op.out[0]) : unused.data();
+  std::byte* const memory = target.memory;
+  U32 changes = 0;
+  for (const int lane : LanesOf{target.lanes}) {
+    auto& word = *reinterpret_cast<U32*>(memory + target.offsets[lane]);
+    const auto more = static_cast<U32>(added[lane]);
+    olds[lane] = std::exchange(word, word + more);
+    changes |= more;
+  }
+  warp.has_stored |= changes != 0;
+}
+
 void update_all(Warp& warp, const Op& op) {
   constexpr int steps_per_lane = 4;
   const int bytes = op.bytes / op.elements;
@@ -55,7 +75,10 @@ void update_all(Warp& warp, const Op& op) {
     }
     if (target.lanes == 0) continue;
     announce_store(warp, op, AccessKind::Atomic, target);
-    if (bytes == 4) {
+    if (op.bytes == 4 && op.combine == add_integers &&
+        target.window->region->space == ptx::Space::Shared) {
+      add_to_shared_words(warp, op, target);
+    } else if (bytes == 4) {
       update_lanes<U32>(warp, op, target);
     } else {
       (bytes == 8 ? update_lanes<U64> : update_lanes<std::uint16_t>)(warp, op, target);
@@ -71,7 +94,7 @@ Combine integer_atomic(std::string_view name) {
     return [](U64 a, U64 b, U64) { return static_cast<T>(a) < static_cast<T>(b) ? a : b; };
   if (name == "max")
     return [](U64 a, U64 b, U64) { return static_cast<T>(a) > static_cast<T>(b) ? a : b; };
-  if (name == "add") return [](U64 a, U64 b, U64) { return a + b; };
+  if (name == "add") return add_integers;
   if (name == "and") return [](U64 a, U64 b, U64) { return a & b; };
   if (name == "or") return [](U64 a, U64 b, U64) { return a | b; };
   if (name == "xor") return [](U64 a, U64 b, U64) { return a ^ b; };

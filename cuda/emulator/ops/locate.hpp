@@ -204,7 +204,17 @@ inline void report_access(Warp& warp, const Op& op, AccessKind kind, const Targe
     warp.polled += target.lowest + 1;
     block.has_polled_global |= window.region->space == ptx::Space::Global;
   }
-  if ((block.wanted & window.event) != 0) block.observer->on_access(access);
+  if ((block.wanted & window.event) == 0) return;
+  QuietLoads::Bounds& quiet = block.quiet.of(*window.region);
+  if (kind != AccessKind::Load) {
+    quiet = {};
+    block.observer->on_access(access);
+  } else if (target.highest + op.bytes <= quiet.bytes) {
+    block.observer->on_quiet_loads(access, 1);
+  } else {
+    block.observer->on_access(access);
+    if (window.lane_stride == 0) block.quiet.ask(*block.observer, block.wanted, *window.region);
+  }
 }
 
 }  // namespace wg::emu

@@ -311,7 +311,7 @@ void read_other_lane(Warp& warp, const Op& op) {
 
 void meet_whole_warp(Warp& warp, const Op& op) {
   const LaneMask lanes = op.is_guarded ? warp.active & warp.mask_of(op.in[0]) : warp.active;
-  if (lanes == 0 || (warp.block->wanted & Observer::Syncs) == 0) return;
+  if (lanes == 0 || (warp.block->wanted & Observer::WarpSyncs) == 0) return;
   warp.block->observer->on_warp_sync({.instruction = op.instruction,
                                       .warp = warp.index,
                                       .lanes = lanes,

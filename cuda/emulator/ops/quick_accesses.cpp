@@ -31,6 +31,15 @@ struct Placed {
   bool is_good() const { return offset < site.end && offset + pattern.span < site.end; }
   bool is_watched(const Warp& warp) const { return (warp.block->watched & site.events) != 0; }
 
+  LoadTally::Shape shape() const {
+    return {pattern.step, pattern.starts[1], pattern.starts[2], pattern.starts[3]};
+  }
+  /// Whether a watched load needs no more than a count in the site's tally.
+  bool fits_tally(const Warp& warp, const Op& op) const {
+    return site.quiet != nullptr && offset + pattern.span + op.bytes <= site.quiet->counted_bytes &&
+           warp.active == all_lanes && site.tally->has_shape(shape());
+  }
+
   std::byte* first_byte(const Warp& warp) const {
     return site.window.memory + site.window.lane_stride * warp_size * warp.index + offset;
   }
@@ -88,7 +97,8 @@ bool move_site(const Warp& warp, const Op& op, AccessKind kind) {
       .end = static_cast<U64>(std::max<S64>(window->region->bytes - op.bytes + 1, 0)),
       .events = window->event | (kind == AccessKind::Store ? Observer::ComingStores : 0U),
       .is_private = window->event != Observer::Accesses,
-      .window = *window};
+      .window = *window,
+      .tally = before.site.tally};
   if (is_limited) {
     before.site.end =
         std::clamp<S64>(static_cast<S64>(before.site.shift + limit), 0, before.site.end);
@@ -184,11 +194,31 @@ void read_lanes(CellOfElement<T>* out, const std::byte* from, const Pattern& pat
   }
 }
 
+/// Makes the site's tally one for loads like this one, if they are quiet.
+void aim_tally(const Warp& warp, const Op& op, const Placed& placed) {
+  AccessSite& site = placed.site;
+  QuietLoads& all = warp.block->quiet;
+  const QuietLoads::Bounds& quiet = all.of(*site.window.region);
+  if (quiet.counted_bytes == 0 || warp.active != all_lanes) return;
+  if (site.quiet != nullptr && site.tally->has_shape(placed.shape())) return;
+  if (site.tally == nullptr) site.tally = &all.new_tally();
+  site.tally->tell(*warp.block->observer);
+  site.tally->shape = placed.shape();
+  site.tally->instruction = op.instruction;
+  site.tally->region = site.window.region;
+  site.tally->bytes = op.bytes;
+  site.quiet = &quiet;
+}
+
 template <class T>
 void load_by_pattern(Warp& warp, const Op& op) {
   const Placed placed(warp, op);
   if (!placed.is_good()) return try_again(warp, op, AccessKind::Load);
-  const bool is_watched = placed.is_watched(warp);
+  bool is_watched = placed.is_watched(warp);
+  if (is_watched && placed.fits_tally(warp, op)) {
+    placed.site.tally->add(placed.offset);
+    is_watched = false;
+  }
   Target target;
   if (is_watched) placed.describe(warp, target);
   const std::byte* from = placed.first_byte(warp);
@@ -202,28 +232,27 @@ void load_by_pattern(Warp& warp, const Op& op) {
       read_lanes<T>(warp.lanes<CellOfElement<T>>(op.out[k]), from, placed.pattern, stride);
     }
   }
-  is_watched ? report_access(warp, op, AccessKind::Load, target)
-             : charge_access(warp, placed.site.is_private, AccessKind::Load);
+  if (!is_watched) return charge_access(warp, placed.site.is_private, AccessKind::Load);
+  report_access(warp, op, AccessKind::Load, target);
+  aim_tally(warp, op, placed);
 }
 
 /// The commonest cases alone, so that it needs no stack and few registers.
 template <class T, bool HasBlockPart>
 void load_at_once(Warp& warp, const Op& op) {
   const Placed placed(warp, op, HasBlockPart);
-  if (!placed.is_good() || placed.is_watched(warp) || placed.site.is_private) {
+  const U64 step = placed.pattern.step;
+  if (!placed.is_good() || placed.site.is_private || (step != sizeof(T) && step != 0)) {
     return op.by_pattern(warp, op);
   }
+  if (placed.is_watched(warp)) {
+    if (!placed.fits_tally(warp, op)) return op.by_pattern(warp, op);
+    placed.site.tally->add(placed.offset);
+  }
+  charge_access(warp, false, AccessKind::Load);
   auto* out = warp.lanes<CellOfElement<T>>(op.out[0]);
   const std::byte* from = placed.site.window.memory + placed.offset;
-  if (placed.pattern.step == sizeof(T)) {
-    charge_access(warp, false, AccessKind::Load);
-    read_runs<T>(out, from, placed.pattern);
-  } else if (placed.pattern.step == 0) {
-    charge_access(warp, false, AccessKind::Load);
-    read_copies<T>(out, from, placed.pattern);
-  } else {
-    op.by_pattern(warp, op);
-  }
+  step != 0 ? read_runs<T>(out, from, placed.pattern) : read_copies<T>(out, from, placed.pattern);
 }
 
 template <class T, class Cell>

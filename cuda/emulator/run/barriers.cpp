@@ -16,7 +16,7 @@ int ayes_of(const Warp& warp, const Segment& segment, LaneMask lanes) {
 }  // namespace
 
 void Scheduler::tell_arrival(const Warp& warp, const Path& path, int barrier, int threads) const {
-  if ((block_.wanted & Observer::Syncs) == 0) return;
+  if ((block_.wanted & Observer::Arrivals) == 0) return;
   const Segment& segment = code_.segments[path.segment];
   const Call* call = path.call < 0 ? nullptr : &warp.calls[path.call];
   block_.observer->on_arrival({segment.last(), warp.index, path.lanes,
@@ -51,7 +51,8 @@ bool Scheduler::release_barrier() {
       ayes += ayes_of(warp, code_.segments[path.segment], path.lanes);
     }
   }
-  if ((block_.wanted & Observer::Syncs) != 0) block_.observer->on_release();
+  if ((block_.wanted & Observer::Releases) != 0) block_.observer->on_release();
+  block_.quiet.end_in_shared_memory();
   for (Warp& warp : warps_) {
     Path* only = warp.at_barrier.size() == 1 ? warp.at_barrier.begin() : nullptr;
     if (only == nullptr || only->call >= 0 || code_.has_barrier_reductions) {
@@ -96,7 +97,7 @@ void Scheduler::count_at_named_barrier(Warp& warp) {
 
 void Scheduler::release_named_barrier(int number) {
   const NamedBarrier barrier = std::exchange(named_barriers_[number], {});
-  if ((block_.wanted & Observer::Syncs) != 0) block_.observer->on_named_release(number);
+  if ((block_.wanted & Observer::Releases) != 0) block_.observer->on_named_release(number);
   for (const int index : LanesOf{barrier.waiting_warps}) {
     warps_[index].is_counted = false;
     pass_barrier(warps_[index], warps_[index].at_named_barrier, barrier.threads, barrier.ayes);

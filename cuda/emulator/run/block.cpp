@@ -183,19 +183,25 @@ Outcome Block::resume(const std::stop_token& stop, std::int64_t patience) {
 
 Outcome Block::run(const std::stop_token& stop, std::int64_t patience) {
   const Outcome outcome = scheduler_.run(stop, patience);
+  if (state_.wanted != 0) state_.quiet.end(*state_.observer);
   has_completed_ = outcome == Outcome::Completed;
   if (outcome == Outcome::Waiting) {
     state_.observer->on_block_pause();
   } else {
-    state_.observer->on_block_end();
+    end();
   }
   return outcome;
+}
+
+void Block::end() {
+  if (state_.wanted != 0) state_.observer->on_work(scheduler_.work());
+  state_.observer->on_block_end();
 }
 
 void Block::give_up(const std::string& deadlock) {
   state_.observer->on_block_resume(state_.index);
   if (!deadlock.empty()) scheduler_.end_in_deadlock(deadlock);
-  state_.observer->on_block_end();
+  end();
 }
 
 }  // namespace wg::emu

@@ -22,7 +22,7 @@ class Block {
   void give_up(const std::string& deadlock = "");
 
   bool has_progressed() const { return scheduler_.has_progressed(); }
-  std::int64_t instructions() const { return scheduler_.instructions(); }
+  std::int64_t instructions() const { return scheduler_.work().instructions; }
   bool is_at_grid_barrier() const { return (workspace_[1] & ~flip_bit) != 0; }
   void pass_grid_barrier() { workspace_[1] = ~workspace_[1] & flip_bit; }
 
@@ -33,6 +33,7 @@ class Block {
              std::size_t lane_stride);
   void start_warp(Warp& warp) const;
   Outcome run(const std::stop_token& stop, std::int64_t patience);
+  void end();
 
   const Code& code_;
   std::int64_t threads_;

@@ -48,7 +48,7 @@ bool ResidentBlocks::run_until(std::size_t most) {
         paused_[0]->give_up("it is for the whole grid, but other blocks have ended without it");
         return false;
       }
-      if ((observer_.wants() & Observer::Syncs) != 0) observer_.on_grid_release();
+      if ((observer_.wants() & Observer::Releases) != 0) observer_.on_grid_release();
       for (const auto& block : paused_) block->pass_grid_barrier();
     }
     has_progressed_ = false;

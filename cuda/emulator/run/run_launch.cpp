@@ -12,6 +12,13 @@ namespace {
 using ProgressClock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds progress_interval{100};
 
+/// Where it can, a batch is whole rows of the grid, so that two threads seldom share a page.
+std::int64_t batch_size(std::int64_t blocks, std::int64_t row, std::int64_t threads) {
+  constexpr std::int64_t least_rows_each = 4;
+  const std::int64_t batch = std::clamp<std::int64_t>(blocks / (threads * 256), 1, 256);
+  return blocks / row >= least_rows_each * threads ? divide_up(batch, row) * row : batch;
+}
+
 /// The blocks of a launch, which threads take in batches.
 class BlockQueue {
  public:
@@ -20,7 +27,7 @@ class BlockQueue {
         chosen_(chosen),
         has_one_thread_(threads == 1),
         blocks_(chosen.empty() ? launch.launch().grid.count() : std::ssize(chosen)),
-        batch_(std::clamp<std::int64_t>(blocks_ / (threads * 256), 1, 256)) {}
+        batch_(batch_size(blocks_, chosen.empty() ? launch.launch().grid.x : 1, threads)) {}
 
   void work(Observer& observer, const std::function<void(double)>& progress) noexcept {
     failure_.run([&] { run_batches(observer, progress); });

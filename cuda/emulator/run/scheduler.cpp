@@ -51,7 +51,7 @@ void make_ready(Warp& warp, int call, LaneMask lanes, const Edge& edge) {
 }
 
 void Scheduler::start() {
-  instructions_ = 0;
+  work_ = {};
   saved_bytes_ = 0;
   has_ended_ = false;
   endless_loop_.reset();
@@ -105,6 +105,7 @@ void Scheduler::end_in_deadlock(std::string text) {
 
 bool Scheduler::heed_budget(const Warp& warp) {
   block_.watched |= Observer::Accesses;
+  block_.quiet.stop_counting();
   is_budget_low_ = block_.budget.is_low();
   if (!is_budget_low_) endless_loop_.reset();
   if (!block_.budget.is_used_up()) return true;
@@ -186,7 +187,8 @@ template <bool IsHeard, bool IsWhole>
 template <bool IsHeard>
 [[gnu::always_inline]] inline void Scheduler::run_ops(Warp& warp, const Segment& segment,
                                                       const std::vector<Op>& ops) {
-  instructions_ += std::ssize(segment.instructions);
+  work_.instructions += std::ssize(segment.instructions);
+  if (IsHeard) work_.lane_instructions += lanes_in(warp.active) * std::ssize(segment.instructions);
   block_.budget.spend(segment.steps);
   if (IsHeard && (block_.wanted & Observer::Lines) != 0) return run_ops_by_line(warp, segment, ops);
   if (IsHeard && (block_.wanted & Observer::Stretches) != 0 && !segment.instructions.empty()) {
@@ -291,7 +293,7 @@ bool Scheduler::note_jump_back(Warp& warp, const Path& from, const Edge& edge) {
 
 inline void Scheduler::exit_lanes(Warp& warp, LaneMask lanes) {
   warp.alive &= ~lanes;
-  if ((block_.wanted & Observer::Syncs) != 0) block_.observer->on_exit(warp.index, lanes);
+  if ((block_.wanted & Observer::Arrivals) != 0) block_.observer->on_exit(warp.index, lanes);
   if (!warp.syncing.empty()) complete_syncs(warp);
   if (!warp.at_named_barrier.empty()) count_at_named_barrier(warp);
 }

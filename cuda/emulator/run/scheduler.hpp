@@ -24,7 +24,8 @@ class Scheduler {
   Outcome run(const std::stop_token& stop, std::int64_t patience);
   /// Whether the latest `run` did anything but poll.
   bool has_progressed() const { return has_progressed_; }
-  std::int64_t instructions() const { return instructions_; }
+  /// Lanes are counted only while some event is wanted.
+  const BlockWork& work() const { return work_; }
   /// Ends a block that is waiting for what will never come.
   void end_in_deadlock(std::string text);
 
@@ -91,7 +92,7 @@ class Scheduler {
   const Code& code_;
   BlockState& block_;
   std::span<Warp> warps_;
-  std::int64_t instructions_ = 0;
+  BlockWork work_;
   std::int64_t turn_end_ = 0;
   bool is_budget_low_ = false;  ///< in this turn
   bool has_ended_ = false;

@@ -5,6 +5,7 @@
 
 #include "emulator/code.hpp"
 #include "emulator/run/budget.hpp"
+#include "emulator/run/quiet_loads.hpp"
 #include "emulator/run/windows.hpp"
 
 #ifdef __SSE2__
@@ -40,6 +41,9 @@ struct AccessSite {
   unsigned events = 0;      ///< that it may cause
   bool is_private = false;
   Window window;
+  // For a load, once an observer has heard one.
+  LoadTally* tally = nullptr;
+  const QuietLoads::Bounds* quiet = nullptr;  ///< null until the tally is for this region
 };
 
 struct BlockState {
@@ -54,6 +58,7 @@ struct BlockState {
   unsigned wanted = 0;
   unsigned watched = 0;  ///< those events, and the accesses if the budget may look at them
   Budget budget;
+  QuietLoads quiet;
   std::uint64_t clock_reads = 0;
   std::uint64_t skipped_cycles = 0;
   bool is_from_program = false;

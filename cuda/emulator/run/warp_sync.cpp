@@ -85,7 +85,7 @@ void Scheduler::exchange(Warp& warp, std::span<const Path> paths) {
       fault.offset = *std::exchange(exchange.bad_width, {});
       block_.observer->on_fault(fault);
     }
-    if ((block_.wanted & Observer::Syncs) != 0) {
+    if ((block_.wanted & Observer::WarpSyncs) != 0) {
       block_.observer->on_warp_sync({segment.last(), warp.index, callers, named, warp.alive,
                                      exchange.reading_absent, exchange.sources.data(),
                                      exchange.out[0].data()});

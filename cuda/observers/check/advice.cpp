@@ -36,20 +36,21 @@ std::set<Place> places_of_fixed_patterns(const PreparedLaunch& launch) {
 Advisor::Advisor(const PreparedLaunch& launch)
     : launch_(launch),
       facts_(facts_of(launch)),
-      counter_(launch),
+      counter_(launch, Counter::Detail::TotalsOnly),
       double_threads_(facts_->doubles.size()) {}
+
+void Advisor::on_work(const BlockWork& work) {
+  work_ += work;
+  longest_block_ = std::max(longest_block_, work.instructions);
+}
 
 void Advisor::on_stretch(const Stretch& stretch) {
   if (stretch.instructions.empty()) return;
-  const int lanes = stretch.lanes == ~LaneMask{0} ? warp_size : std::popcount(stretch.lanes);
-  instructions_ += std::ssize(stretch.instructions);
-  lane_instructions_ += lanes * std::ssize(stretch.instructions);
   const auto& doubles = facts_->doubles;
-  if (doubles.empty()) return;
   auto at =
       std::ranges::lower_bound(doubles, stretch.instructions.front().id, {}, &ptx::Instruction::id);
   for (; at != doubles.end() && (*at)->id <= stretch.instructions.back().id; ++at) {
-    double_threads_[at - doubles.begin()] += lanes;
+    double_threads_[at - doubles.begin()] += lanes_in(stretch.lanes);
   }
 }
 
@@ -62,8 +63,7 @@ void Advisor::on_access(const Access& access) {
 
 void Advisor::merge(const Advisor& other) {
   merged_ += other.counter_.counts();
-  instructions_ += other.instructions_;
-  lane_instructions_ += other.lane_instructions_;
+  work_ += other.work_;
   longest_block_ = std::max(longest_block_, other.longest_block_);
   for (std::size_t i = 0; i < double_threads_.size(); ++i) {
     double_threads_[i] += other.double_threads_[i];
@@ -118,8 +118,8 @@ void Advisor::advise_on_accesses(const Counts& counts, std::vector<Finding>& adv
 
 void Advisor::advise_on_branches(const Counts& counts, std::vector<Finding>& advice) const {
   const double lanes = counts.share_of_warps(counts.threads);
-  const double activity =
-      static_cast<double>(lane_instructions_) / (lanes * static_cast<double>(instructions_));
+  const double activity = static_cast<double>(work_.lane_instructions) /
+                          (lanes * static_cast<double>(work_.instructions));
   if (counts.sites.empty() || activity >= divergent_activity) return;
   const auto& [site, at] = *std::ranges::max_element(
       counts.sites, {}, [](const auto& entry) { return entry.second.warps_divergent; });

@@ -20,17 +20,15 @@ class Advisor final : public Observer {
   /// The most instructions that the warps of one block ran.
   std::int64_t longest_block() const { return longest_block_; }
 
-  unsigned wants() const override { return Stretches | PrivateAccesses; }
-  void on_block_start(Index3 block) override {
-    block_ = block;
-    before_block_ = instructions_;
+  unsigned wants() const override {
+    return PrivateAccesses | (facts_->doubles.empty() ? 0U : Stretches);
   }
+  void on_block_start(Index3 block) override { block_ = block; }
   void on_block_resume(Index3 block) override { block_ = block; }
-  void on_block_end() override {
-    longest_block_ = std::max(longest_block_, instructions_ - before_block_);
-  }
+  void on_work(const BlockWork& work) override;
   void on_stretch(const Stretch& stretch) override;
   void on_access(const Access& access) override;
+  std::uint32_t quiet_bytes(const Region& /*region*/) override { return all_bytes_quiet; }
 
  private:
   void advise_on_accesses(const Counts& counts, std::vector<Finding>& advice) const;
@@ -42,9 +40,7 @@ class Advisor final : public Observer {
   Counter counter_;
   Counts merged_;
   Index3 block_;
-  std::int64_t instructions_ = 0;       ///< one for each that a warp runs
-  std::int64_t lane_instructions_ = 0;  ///< and for each that a thread runs
-  std::int64_t before_block_ = 0;
+  BlockWork work_;  ///< of all blocks
   std::int64_t longest_block_ = 0;
   std::vector<std::int64_t> double_threads_;  ///< how many ran each of `KernelFacts::doubles`
   FirstPlace local_load_;

@@ -32,9 +32,12 @@ Barriers::Barriers(const PreparedLaunch& launch, std::span<const Loop> loops, Fa
 void Barriers::on_block_start(Index3 block) {
   block_ = block;
   first_.reset();
+  is_screened_ = std::exchange(has_had_block_, true) && screening_ != nullptr && !has_lost_threads_;
   for (Warp& warp : warps_) {
     warp.leaving = 0;
-    if (follows_paths_) warp = {std::vector<Turns>(loops_.size())};
+    if (!follows_paths_) continue;
+    warp = {std::move(warp.turns)};
+    warp.turns.assign(loops_.size(), {});
   }
 }
 
@@ -52,7 +55,7 @@ void Barriers::on_stretch(const Stretch& stretch) {
     Turns& turns = warps_[stretch.warp].turns[index];
     if (&first == loop.head) {
       turns.inside |= stretch.lanes;
-      for_each_lane(stretch.lanes, [&](int lane) { ++turns.counts[lane]; });
+      for (int lane = 0; lane < warp_size; ++lane) turns.counts[lane] += stretch.lanes >> lane & 1;
     } else if (!loop.holds[at]) {
       for_each_lane(stretch.lanes & turns.inside, [&](int lane) { turns.counts[lane] = 0; });
       turns.inside &= ~stretch.lanes;
@@ -110,6 +113,8 @@ void Barriers::on_release() {
   for (int warp = 0; warp < std::ssize(warps_); ++warp) {
     const LaneMask leaving = std::exchange(warps_[warp].leaving, 0);
     if (leaving == 0) continue;
+    if (is_screened_ && follows_paths_) return screening_->give_up();
+    has_lost_threads_ = true;
     note(nullptr, warp, 0);
     Fault fault{.cause = Cause::ExitBeforeBarrier,
                 .party = party_of(*first_),

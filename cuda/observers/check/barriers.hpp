@@ -4,6 +4,7 @@
 
 #include "observers/check/fault.hpp"
 #include "observers/check/loops.hpp"
+#include "observers/check/screening.hpp"
 #include "observers/paused_blocks.hpp"
 
 namespace wg::check {
@@ -14,8 +15,12 @@ class Barriers final : public Observer {
   /// `loops` are those whose turns must be the same in all threads at a barrier.
   Barriers(const PreparedLaunch& launch, std::span<const Loop> loops, FaultLog& log);
 
+  /// Notes no paths in a block if no block before it has lost threads before a barrier.
+  void screen(Screening& screening) { screening_ = &screening; }
+
   unsigned wants() const override {
-    return Syncs | (follows_paths_ ? Branches | Accesses : 0) | (loops_.empty() ? 0U : Stretches);
+    return Arrivals | Releases | (follows_paths_ && !is_screened_ ? Branches | Accesses : 0) |
+           (loops_.empty() ? 0U : Stretches);
   }
   void on_block_start(Index3 block) override;
   void on_block_pause() override { paused_.put(block_, warps_, first_, first_turns_); }
@@ -60,6 +65,10 @@ class Barriers final : public Observer {
   /// The optimiser joins the tails of an early return and of the rest, so only the build as written
   /// tells a thread that returns from one that goes round a barrier.
   bool follows_paths_;
+  Screening* screening_ = nullptr;
+  bool has_had_block_ = false;
+  bool has_lost_threads_ = false;
+  bool is_screened_ = false;  ///< the running block
   Index3 block_;
   std::vector<Warp> warps_;
   std::optional<Arrival> first_;            ///< since the last release

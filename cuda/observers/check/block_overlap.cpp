@@ -6,7 +6,6 @@ namespace {
 using ByteBits = std::array<std::uint64_t, PlaneCount>;
 
 constexpr unsigned bytes_per_word = 64;
-constexpr std::size_t words_per_lock = 64;
 
 /// Repeats each of the low bits of `cells` for every byte of its cell.
 inline std::uint64_t bits_of_bytes(std::uint64_t cells, unsigned cell_shift) {
@@ -24,38 +23,67 @@ inline std::uint64_t bits_of_bytes(std::uint64_t cells, unsigned cell_shift) {
   return cells;
 }
 
+/// Returns those of `bytes` that clash. A thread sets its own plane before it reads the others, so
+/// of two that clash, one always sees the other.
+inline std::uint64_t claim(ByteBits& word, int plane, std::uint64_t bytes) {
+  if (bytes == 0) return 0;
+  const std::atomic_ref own(word[plane]);
+  std::uint64_t others = 0;
+  if (plane == Writers) {
+    others = own.fetch_add(bytes);  // this is one instruction, and carries only where they clash
+  } else if ((own.load() & bytes) != bytes) {
+    own |= bytes;
+  }
+  for (int other = 0; other < PlaneCount; ++other) {
+    if (other != plane) others |= std::atomic_ref(word[other]).load();
+  }
+  return others & bytes;
+}
+
 }  // namespace
 
 BlockOverlap::Uses::Uses(const Region& region)
     : bits((region.bytes / bytes_per_word + 1) * sizeof(ByteBits)) {}
 
-void BlockOverlap::Adder::add(const Shadow& shadow, bool atomics_clash) {
+BlockOverlap::Adder::Added BlockOverlap::Adder::add(Shadow& shadow, bool atomics_clash) {
   auto* words = reinterpret_cast<ByteBits*>(uses_[shadow.region()].bits.data());
   const unsigned shift = shadow.cell_shift();
   std::uint64_t clashes = 0;
-  std::unique_lock<std::mutex> held;
-  for (const std::unique_ptr<Chunk>& chunk : shadow.chunks()) {
-    const std::size_t first = std::size_t{chunk->number} << shift;
-    std::mutex& mutex = overlap_.locks_[first / words_per_lock % overlap_.locks_.size()].mutex;
-    if (held.mutex() != &mutex) {
-      held = {};
-      held = std::unique_lock(mutex);
-    }
-    for (unsigned part = 0; part < shadow.cell_bytes(); ++part) {
-      ByteBits own{};
-      for (int plane = 0; plane < PlaneCount; ++plane) {
-        own[plane] = bits_of_bytes(chunk->marked[plane] >> part * (bytes_per_word >> shift), shift);
+  Added added;
+  shadow.for_each_chunk([&](const Chunk& chunk) {
+    // A byte that is in two planes clashes with every other use, as a written one does.
+    auto [written, read, updated] = chunk.marked;
+    const std::uint64_t mixed = (written & (read | updated)) | (read & updated);
+    written |= mixed | (atomics_clash ? updated : 0);
+    added.mixes_planes |= mixed != 0;
+    added.written_bytes += std::popcount(written) << shift;
+    const ByteBits cells{written, read & ~written, updated & ~written};
+    ByteBits* first = words + (std::size_t{chunk.number} << shift);
+    for (int plane = 0; plane < PlaneCount; ++plane) {
+      for (unsigned part = 0; cells[plane] != 0 && part < shadow.cell_bytes(); ++part) {
+        const std::uint64_t of_part = cells[plane] >> part * (bytes_per_word >> shift);
+        clashes |= claim(first[part], plane, bits_of_bytes(of_part, shift));
       }
-      if (atomics_clash) own[Writers] |= own[Updaters];
-      if ((own[Writers] | own[Readers] | own[Updaters]) == 0) continue;
-      ByteBits& theirs = words[first + part];
-      clashes |= (own[Writers] & (theirs[Writers] | theirs[Readers] | theirs[Updaters])) |
-                 (own[Readers] & (theirs[Writers] | theirs[Updaters])) |
-                 (own[Updaters] & (theirs[Writers] | theirs[Readers]));
-      for (int plane = 0; plane < PlaneCount; ++plane) theirs[plane] |= own[plane];
     }
-  }
+    return false;
+  });
   if (clashes != 0) overlap_.give_up();
+  return added;
+}
+
+bool BlockOverlap::Adder::try_to_add(const Access& access, Plane plane) {
+  auto* words = reinterpret_cast<ByteBits*>(uses_[*access.region].bits.data());
+  std::uint64_t clashes = 0;
+  for_each_run(access, [&](int first, int count) {
+    const std::uint32_t end = access.offsets[first] + count * access.bytes;
+    for (std::uint32_t at = access.offsets[first]; at < end;) {
+      const unsigned some = std::min(end - at, bytes_per_word - at % bytes_per_word);
+      clashes |=
+          claim(words[at / bytes_per_word], plane, Chunk::bits_of(at % bytes_per_word, some));
+      at += some;
+    }
+  });
+  return clashes == 0;
 }
 
 }  // namespace wg::check

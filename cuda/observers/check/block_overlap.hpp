@@ -23,9 +23,17 @@ class BlockOverlap {
    public:
     explicit Adder(BlockOverlap& overlap) : overlap_(overlap), uses_(overlap.uses_) {}
 
+    struct Added {
+      bool mixes_planes = false;  ///< in some byte
+      std::int64_t written_bytes = 0;
+    };
+
     /// `shadow` has all that one block did in a region. With `atomics_clash`, an update counts as
     /// a store.
-    void add(const Shadow& shadow, bool atomics_clash);
+    Added add(Shadow& shadow, bool atomics_clash);
+    /// For a block that keeps no shadow of the region. False if the access clashes with any other,
+    /// even one of the same thread.
+    bool try_to_add(const Access& access, Plane plane);
 
    private:
     BlockOverlap& overlap_;
@@ -43,14 +51,9 @@ class BlockOverlap {
   bool is_found() const { return is_found_; }
 
  private:
-  struct alignas(64) Lock {
-    std::mutex mutex;
-  };
-
   std::stop_source on_found_;
   std::atomic<bool> is_found_ = false;
   SharedByRegion<Uses> uses_;
-  std::array<Lock, 64> locks_;  ///< each for pages that lie far apart
 };
 
 }  // namespace wg::check

@@ -18,6 +18,7 @@ constexpr std::int64_t least_threads_per_worker = 1024;
 struct Common {
   std::stop_source halt;
   BlockOverlap overlap{halt};
+  Screening screening{halt};
   UndoLog::Claims claims;
   ResultDamage::Marks damage;
 };
@@ -45,29 +46,38 @@ struct Worker {
   std::optional<ObserverList> list;
 };
 
+enum class Way : std::uint8_t {
+  Screened,  ///< as the next, with fewer records
+  Apart,     ///< each block by itself
+  Together,  ///< the blocks in order on one thread, and each held to all before it
+};
+
 class Attempt {
  public:
   Attempt(const PreparedLaunch& launch, const CheckOptions& options, CheckRun& run)
       : launch_(launch), options_(options), run_(run) {}
 
-  /// Runs the blocks in order on one thread, and holds each to all before it.
-  void run_together() { keep(run_on(1, false)); }
-
-  /// Checks each block by itself. If that may not give what `run_together` does, it puts the memory
-  /// back, keeps nothing, and returns false.
-  bool run_apart(int threads) {
-    const bool ran = run_on(threads, true);
-    const bool holds = !common_.overlap.is_found() && (ran || threads == 1);
-    if (holds || options_.stop.stop_requested()) {
-      keep(ran);
-      return true;
+  /// If this way may not give what `Together` does, it puts the memory back, keeps nothing, and
+  /// returns the way to try next.
+  std::optional<Way> run(Way way, int threads) {
+    const bool ran = run_on(way, way == Way::Together ? 1 : threads);
+    std::optional<Way> next;
+    if (common_.screening.has_failed()) {
+      next = Way::Apart;
+    } else if (common_.overlap.is_found() || (!ran && workers_.size() > 1)) {
+      next = Way::Together;
     }
-    undo();
-    return false;
+    if (next && !options_.stop.stop_requested()) {
+      undo();
+      return next;
+    }
+    keep(ran && !next);
+    return {};
   }
 
  private:
-  bool run_on(int threads, bool are_apart) {
+  bool run_on(Way way, int threads) {
+    const bool are_apart = way != Way::Together;
     std::vector<std::vector<Observer*>> lists(threads);
     if (options_.listeners) lists = options_.listeners(threads, common_.halt);
     std::vector<Observer*> observers;
@@ -75,6 +85,7 @@ class Attempt {
       Worker& worker = workers_.emplace_back(launch_, common_);
       worker.checker.races().limit_checks(run_.checks_per_block);
       if (are_apart) worker.checker.keep_blocks_apart(common_.overlap);
+      if (way == Way::Screened) worker.checker.screen(common_.screening);
       std::vector<Observer*> all = worker.checker.observers();
       if (are_apart || !run_.sample.empty()) all.push_back(&worker.undo);
       if (launch_.plan().result >= 0) all.push_back(&worker.damage);
@@ -93,6 +104,9 @@ class Attempt {
 
   void keep(bool ran) {
     if (!run_.sample.empty()) undo();
+    for (const Region* region : launch_.regions()) {
+      if (region->allocation != nullptr) region->allocation->settle_marks();
+    }
     CheckReport& report = run_.report;
     report.completed = ran || !options_.stop.stop_requested();
     report.cut_short = !ran && report.completed;
@@ -147,13 +161,14 @@ void run_checked(const PreparedLaunch& launch, const CheckOptions& options, Chec
   const std::int64_t shares =
       blocks / divide_up(least_threads_per_worker, launch.launch().block.count());
   const auto facts = facts_of(launch);
-  if (shares > 1 && !options.runs_once && !facts->has_device_fences && !launch.syncs_grid() &&
-      !launch.uses_heap()) {
-    const std::int64_t threads =
-        facts->depends_on_block_order ? 1 : std::min<std::int64_t>(options.threads, shares);
-    if (Attempt(launch, options, run).run_apart(static_cast<int>(threads))) return;
+  std::optional way = facts->polls_global_memory ? Way::Apart : Way::Screened;
+  if (shares <= 1 || options.runs_once || facts->has_device_fences || launch.syncs_grid() ||
+      launch.uses_heap()) {
+    way = Way::Together;
   }
-  Attempt(launch, options, run).run_together();
+  const std::int64_t threads =
+      facts->depends_on_block_order ? 1 : std::min<std::int64_t>(options.threads, shares);
+  while (way) way = Attempt(launch, options, run).run(*way, static_cast<int>(threads));
 }
 
 }  // namespace wg::check

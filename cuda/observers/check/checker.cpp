@@ -85,6 +85,13 @@ void Checker::keep_blocks_apart(BlockOverlap& overlap) {
   unset_.on_unset_update = [&overlap] { overlap.give_up(); };
 }
 
+void Checker::screen(Screening& screening) {
+  suspects_.screening = &screening;
+  values_.screen(screening);
+  races_.screen(screening);
+  barriers_.screen(screening);
+}
+
 std::vector<Observer*> Checker::observers() {
   return {&suspects_,       &bounds_, &ordering_, &values_, &unset_,
           &local_pointers_, &races_,  &barriers_, &masks_};

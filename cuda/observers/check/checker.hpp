@@ -19,6 +19,8 @@ class Checker {
 
   /// Checks each block by itself. What it finds holds only if `overlap` finds nothing.
   void keep_blocks_apart(BlockOverlap& overlap);
+  /// After that. What it finds then holds only if `screening` has not failed.
+  void screen(Screening& screening);
   /// For an `ObserverList`, in this order.
   std::vector<Observer*> observers();
 
@@ -35,9 +37,13 @@ class Checker {
       running = block;
       std::ranges::fill(lanes, 0);
     }
-    void on_block_pause() override { paused.put(running, lanes); }
+    void on_block_pause() override {
+      if (screening != nullptr) screening->give_up();
+      paused.put(running, lanes);
+    }
     void on_block_resume(Index3 block) override { paused.take(running = block, lanes); }
 
+    Screening* screening = nullptr;
     Index3 running;
     Suspects lanes;
     PausedBlocks<Suspects> paused;

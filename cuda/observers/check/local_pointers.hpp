@@ -13,11 +13,14 @@ class LocalPointers final : public Observer {
   LocalPointers(const PreparedLaunch& launch, UndefinedValues& values, FaultLog& log);
 
   unsigned wants() const override {
-    return !arrays_.empty() ? Accesses | PrivateAccesses | Syncs : 0U;
+    return !arrays_.empty() ? Accesses | PrivateAccesses | WarpSyncs : 0U;
   }
   void on_block_start(Index3 block) override;
   void on_block_resume(Index3 block) override { block_ = block; }
   void on_access(const Access& access) override;
+  std::uint32_t quiet_bytes(const Region& region) override {
+    return region.space == ptx::Space::Constant ? all_bytes_quiet : 0;
+  }
   void on_warp_sync(const WarpSync& sync) override;
 
  private:

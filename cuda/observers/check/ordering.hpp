@@ -13,10 +13,10 @@ namespace wg::check {
 /// One warp at one instruction, between two events that order accesses.
 struct Visit {
   const ptx::Instruction* instruction = nullptr;
-  Time time = 0;
   std::int64_t block = 0;
-  int warp = 0;
-  AccessKind kind = AccessKind::Load;
+  Time time : 48 = 0;  // a history may hold one for every 16 bytes of memory, so they are small
+  int warp : 8 = 0;
+  AccessKind kind : 8 = AccessKind::Load;
 };
 
 enum class Order : std::uint8_t {
@@ -39,7 +39,7 @@ class Ordering final : public Observer {
   Ordering(const PreparedLaunch& launch, const KernelFacts& facts);
 
   Visit visit_of(const Access& access) const {
-    return {access.instruction, block_.warps[access.warp].now, block_.number, access.warp,
+    return {access.instruction, block_.number, block_.warps[access.warp].now, access.warp,
             access.kind};
   }
   /// Of one lane's earlier visit to a `word_of`, against what a lane of the running block does now.
@@ -59,6 +59,7 @@ class Ordering final : public Observer {
   }
 
   Semantics semantics(const Visit& visit) const { return semantics_[visit.instruction->id]; }
+  Semantics semantics(const Access& access) const { return semantics_[access.instruction->id]; }
   bool has_fences() const { return has_fences_; }
   bool has_block_atomics() const { return has_block_atomics_; }
   /// The first barrier of this block that some thread exited before; null for none.

@@ -269,6 +269,7 @@ bool Races::Step::has_agreed() const {
 void Races::Step::report(Cause cause, Mark mark) {
   const Visit& other = history_.visit(mark);
   if (access_.kind != AccessKind::Store) races_.suspects_[visit_.warp] |= 1U << lane_;
+  races_.do_blocks_race_ |= cause == Cause::Race && other.block != visit_.block;
   // A race is told from the side of the thread that reads.
   const bool other_reads = other.kind == AccessKind::Load;
   const Place& place = cause == Cause::StoreMissesBarrier ? ordering_.missed_barrier()->place

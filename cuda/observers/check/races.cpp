@@ -8,7 +8,6 @@ namespace wg::check {
 namespace {
 
 constexpr std::size_t most_put_off = 4096;
-constexpr std::size_t most_chunks_after_a_race = 8192;
 
 /// The allocations that a launch may change through its arguments and its variables' names.
 std::vector<const Allocation*> written_allocations(const PreparedLaunch& launch,
@@ -60,22 +59,26 @@ void Races::on_block_start(Index3 block) {
   forget_shared();
 }
 
-void Races::limit_history() {
-  const auto is_between_blocks = [](const Fault& fault) {
-    return fault.cause == Cause::Race && fault.party.block != fault.other.block;
-  };
-  if (std::ranges::none_of(log_.faults(), is_between_blocks)) return;
-  std::size_t chunks = 0;
-  for (const Shadow& shadow : global_.shadows()) chunks += shadow.chunks().size();
-  if (chunks > most_chunks_after_a_race) global_.forget();
-}
-
 void Races::on_block_end() {
-  if (!overlap_) return limit_history();
-  for (const Shadow& shadow : global_.shadows()) {
-    if (!shadow.chunks().empty()) overlap_->add(shadow, ordering_.has_block_atomics());
+  if (!overlap_) {
+    // Once blocks are known to race, a history of all their memory is not worth its room.
+    if (do_blocks_race_ && global_.is_large()) global_.forget();
+    return;
+  }
+  for (Shadow& shadow : global_.shadows()) {
+    if (shadow.is_empty()) continue;
+    const auto added = overlap_->add(shadow, ordering_.has_block_atomics());
+    GlobalArray& array = global_arrays_[shadow.region()];
+    if (screening_ == nullptr || array.use != Use::Unknown) continue;
+    const bool is_plain = !added.mixes_planes && added.written_bytes == array.stored_bytes;
+    array.use = is_plain ? Use::Plain : Use::Mixed;
   }
   global_.forget();
+  for (SharedArray& array : shared_arrays_) {
+    if (screening_ != nullptr && array.is_reached && array.use == Use::Unknown) {
+      array.use = Use::Plain;
+    }
+  }
 }
 
 void Races::on_release() {
@@ -96,7 +99,8 @@ void Races::on_block_resume(Index3 block) {
 void Races::forget_shared() {
   shared_.forget();
   for (SharedArray& array : shared_arrays_) {
-    array.is_written = false;
+    array.is_marked = false;
+    array.only_kind.reset();
     array.count = 0;
     array.offsets.clear();
   }
@@ -107,17 +111,49 @@ void Races::on_access(const Access& access) {
     has_left_out_ = true;
     return;
   }
-  const Region& region = *access.region;
+  access.region->space == ptx::Space::Shared ? on_shared_access(access) : on_global_access(access);
+}
+
+inline void Races::on_global_access(const Access& access) {
+  GlobalArray& array = global_arrays_[*access.region];
   const bool loads = access.kind == AccessKind::Load;
-  if (region.space != ptx::Space::Shared) {
-    std::optional<bool>& is_written = is_written_[region];
-    if (!loads || !is_written) is_written = !loads || may_write(region);
-    if (!*is_written) return;
-  } else if (SharedArray& array = shared_arrays_[region]; !array.is_written) {
-    if (loads && array.count < most_put_off) return put_off(access, array);
-    mark_put_off(region, array);
+  if (!loads || !array.is_written) array.is_written = !loads || may_write(*access.region);
+  if (!*array.is_written) return;
+  if (screening_ == nullptr || array.use == Use::Mixed) return mark(access);
+  const bool updates = ordering_.semantics(access).is_atomic && !ordering_.has_block_atomics();
+  const Plane plane = loads ? Readers : updates ? Updaters : Writers;
+  if (array.use == Use::Plain) {
+    if (!overlap_->try_to_add(access, plane)) screening_->give_up();
+    return;
   }
+  if (plane == Writers) array.stored_bytes += std::int64_t{access.bytes} * lanes_in(access.lanes);
   mark(access);
+}
+
+inline void Races::on_shared_access(const Access& access) {
+  SharedArray& array = shared_arrays_[*access.region];
+  if (array.is_marked) return mark(access);
+  array.is_reached = true;
+  const bool may_share = access.kind == AccessKind::Load || (access.kind == AccessKind::Atomic &&
+                                                             ordering_.semantics(access).is_atomic);
+  if (may_share && array.only_kind.value_or(access.kind) == access.kind) {
+    array.only_kind = access.kind;
+    if (array.use == Use::Plain) return;
+    if (array.count < most_put_off) return put_off(access, array);
+  } else if (array.only_kind) {
+    if (array.use == Use::Plain) screening_->give_up();
+    array.use = Use::Mixed;
+  }
+  mark_put_off(*access.region, array);
+  mark(access);
+}
+
+std::uint32_t Races::quiet_bytes(const Region& region) {
+  if (region.space != ptx::Space::Shared) {
+    return global_arrays_[region].is_written == false ? all_bytes_quiet : 0;
+  }
+  const SharedArray& array = shared_arrays_[region];
+  return array.use == Use::Plain && array.only_kind == AccessKind::Load ? all_bytes_quiet : 0;
 }
 
 void Races::mark(const Access& access) {
@@ -126,13 +162,13 @@ void Races::mark(const Access& access) {
 
 inline void Races::put_off(const Access& access, SharedArray& array) {
   if (array.count == array.put_off.size()) array.put_off.resize(2 * array.count + warp_size);
-  PutOff& load = array.put_off[array.count++];
-  load.visit = ordering_.visit_of(access);
-  load.lanes = access.lanes;
-  load.bytes = access.bytes;
-  load.step = access.step;
-  if (load.has_pattern()) {
-    for (int g = 0; g < group_count; ++g) load.starts[g] = access.offsets[g * group_size];
+  PutOff& earlier = array.put_off[array.count++];
+  earlier.visit = ordering_.visit_of(access);
+  earlier.lanes = access.lanes;
+  earlier.bytes = access.bytes;
+  earlier.step = access.step;
+  if (earlier.has_pattern()) {
+    for (int g = 0; g < group_count; ++g) earlier.starts[g] = access.offsets[g * group_size];
   } else {
     array.offsets.insert(array.offsets.end(), access.offsets, access.offsets + warp_size);
   }
@@ -141,25 +177,27 @@ inline void Races::put_off(const Access& access, SharedArray& array) {
 void Races::mark_put_off(const Region& region, SharedArray& array) {
   const std::uint32_t* listed = array.offsets.data();
   std::array<std::uint32_t, warp_size> offsets{};
-  for (const PutOff& load : std::span(array.put_off).first(array.count)) {
-    for (int g = 0; load.has_pattern() && g < group_count; ++g) {
+  for (const PutOff& earlier : std::span(array.put_off).first(array.count)) {
+    for (int g = 0; earlier.has_pattern() && g < group_count; ++g) {
       for (int i = 0; i < group_size; ++i) {
-        offsets[g * group_size + i] = load.starts[g] + i * *load.step;
+        offsets[g * group_size + i] = earlier.starts[g] + i * *earlier.step;
       }
     }
-    const Access access{
-        .instruction = load.visit.instruction,
-        .region = &region,
-        .warp = load.visit.warp,
-        .lanes = load.lanes,
-        .bytes = load.bytes,
-        .offsets = load.has_pattern() ? offsets.data() : std::exchange(listed, listed + warp_size),
-        .step = load.step};
-    Step(*this, access, load.visit).run();
+    const Access access{.instruction = earlier.visit.instruction,
+                        .region = &region,
+                        .kind = earlier.visit.kind,
+                        .warp = earlier.visit.warp,
+                        .lanes = earlier.lanes,
+                        .bytes = earlier.bytes,
+                        .offsets = earlier.has_pattern()
+                                       ? offsets.data()
+                                       : std::exchange(listed, listed + warp_size),
+                        .step = earlier.step};
+    Step(*this, access, earlier.visit).run();
   }
   array.count = 0;
   array.offsets.clear();
-  array.is_written = true;
+  array.is_marked = true;
 }
 
 }  // namespace wg::check

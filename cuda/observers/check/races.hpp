@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "observers/check/block_overlap.hpp"
+#include "observers/check/screening.hpp"
 
 namespace wg::check {
 
@@ -18,11 +19,13 @@ class Races final : public Observer {
 
   /// Holds each block only to its own accesses, and leaves it to `overlap` to notice any others.
   void keep_blocks_apart(BlockOverlap& overlap) { overlap_.emplace(overlap); }
+  /// After that. It then keeps no history of an array whose `Use` has been plain so far.
+  void screen(Screening& screening) { screening_ = &screening; }
   /// Leaves out a block's accesses after this many have needed a look at each lane.
   void limit_checks(std::int64_t per_block) { most_checks_ = per_block; }
   bool has_left_out() const { return has_left_out_; }
 
-  unsigned wants() const override { return Accesses | Clashes | Syncs; }
+  unsigned wants() const override { return Accesses | ComingStores | Clashes | Releases; }
   void on_block_start(Index3 block) override;
   void on_block_end() override;
   void on_block_pause() override;
@@ -30,10 +33,23 @@ class Races final : public Observer {
   void on_free(const Region& region) override { global_.shadow(region) = {}; }
   void on_release() override;
   void on_access(const Access& access) override;
+  void on_coming_store(const Access& access) override {
+    global_.shadow(*access.region).prepare_for_store(access);
+  }
+  std::uint32_t quiet_bytes(const Region& region) override;
 
  private:
-  /// A load of shared memory that nothing has written since the barrier. As a rule nothing will,
-  /// and then it never has to be marked.
+  /// A global array's use is plain if each byte is only read, only updated, or stored once. A
+  /// shared one's is plain if no load or atomic is followed by another kind of access before the
+  /// barrier.
+  enum class Use : std::uint8_t { Unknown, Plain, Mixed };
+  struct GlobalArray {
+    std::optional<bool> is_written;  ///< once it is known
+    Use use = Use::Unknown;
+    std::int64_t stored_bytes = 0;  ///< by this block, while the use is unknown
+  };
+  /// A load or an atomic in a shared array that has had no other kind of access since the barrier.
+  /// As a rule it will have none, and then this never has to be marked.
   struct PutOff {
     Visit visit;
     LaneMask lanes = 0;
@@ -49,17 +65,22 @@ class Races final : public Observer {
     LaneMask lanes = 0;
   };
   struct SharedArray {
-    bool is_written = false;  ///< since the last barrier
+    // Since the last barrier.
+    bool is_marked = false;
+    std::optional<AccessKind> only_kind;
     std::vector<PutOff> put_off;
     std::size_t count = 0;               ///< of those; the rest are spare
     std::vector<std::uint32_t> offsets;  ///< 32 for each of those that has no pattern
+
+    Use use = Use::Unknown;
+    bool is_reached = false;
   };
   class Step;
 
   /// Whether the launch may change a region of global memory, so that a load of it can race.
   [[gnu::noinline]] bool may_write(const Region& region) const;
-  /// Once blocks are known to race, a history of all their memory is not worth its room.
-  void limit_history();
+  void on_global_access(const Access& access);
+  void on_shared_access(const Access& access);
   void forget_shared();
   void put_off(const Access& access, SharedArray& array);
   [[gnu::noinline]] void mark(const Access& access);
@@ -75,10 +96,12 @@ class Races final : public Observer {
   bool has_left_out_ = false;
   History global_, shared_;
   std::optional<BlockOverlap::Adder> overlap_;
+  Screening* screening_ = nullptr;
+  bool do_blocks_race_ = false;
   bool as_written_;
   bool may_write_anything_;
   std::vector<const Allocation*> written_allocations_;
-  ByRegion<std::optional<bool>> is_written_;  ///< for global memory, once it is known
+  ByRegion<GlobalArray> global_arrays_;
   ByRegion<SharedArray> shared_arrays_;
   std::unordered_map<std::uint64_t, Agreement> agreements_;  ///< by region, warp and offset
   PausedBlocks<History, ByRegion<SharedArray>, decltype(agreements_), std::int64_t> paused_;

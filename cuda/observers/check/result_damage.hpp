@@ -27,6 +27,7 @@ class ResultDamage final : public Observer {
   void on_block_start(Index3 block) override { block_ = block; }
   void on_block_resume(Index3 block) override { block_ = block; }
   void on_access(const Access& access) override;
+  std::uint32_t quiet_bytes(const Region& /*region*/) override { return all_bytes_quiet; }
 
  private:
   const Plan& plan_;

@@ -13,6 +13,8 @@ std::size_t UndefinedValues::parts_of(const Access& load) const {
 
 void UndefinedValues::spoil(const Access& load, std::size_t part, LaneMask lanes,
                             const Fault& fault) {
+  if (is_screened_) return screening_->give_up();
+  has_had_undefined_ = true;
   run_through(load.warp, load.instruction);
   const ValueFlow& flow = flows_.of(*load.instruction);
   const Value unset{lanes, origin_of(*load.instruction, load.warp, fault), false, fault.bytes < 4};
@@ -21,6 +23,9 @@ void UndefinedValues::spoil(const Access& load, std::size_t part, LaneMask lanes
 }
 
 void UndefinedValues::on_block_start(Index3 block) {
+  is_screened_ =
+      std::exchange(has_had_block_, true) && screening_ != nullptr && !has_had_undefined_;
+  if (is_screened_) return;
   block_ = block;
   origins_.clear();
   origin_at_.clear();
@@ -30,6 +35,7 @@ void UndefinedValues::on_block_start(Index3 block) {
 }
 
 void UndefinedValues::on_block_end() {
+  if (is_screened_) return;
   for (int warp = 0; warp < std::ssize(warps_); ++warp) {
     if (warps_[warp].undefined_slots != 0) run_through(warp, nullptr);
   }
@@ -70,6 +76,8 @@ void UndefinedValues::on_access(const Access& access) {
 void UndefinedValues::on_warp_sync(const WarpSync& sync) {
   const ValueFlow& flow = flows_.of(*sync.instruction);
   if (flow.kind != ValueFlow::Kind::Shuffles) return;
+  if (is_screened_) return sync.reading_absent != 0 ? screening_->give_up() : void();
+  has_had_undefined_ |= sync.reading_absent != 0;
   run_through(sync.warp, sync.instruction);
   Value value = get(sync.warp, flow.reads[0], sync.lanes);
   if (const LaneMask from = std::exchange(value.undefined, 0); from != 0) {

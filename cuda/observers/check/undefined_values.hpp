@@ -1,6 +1,7 @@
 #pragma once
 
 #include "observers/check/fault.hpp"
+#include "observers/check/screening.hpp"
 #include "observers/check/value_flow.hpp"
 #include "observers/paused_blocks.hpp"
 
@@ -15,18 +16,24 @@ class UndefinedValues final : public Observer {
   UndefinedValues(const PreparedLaunch& launch, const ValueFlows& flows, Suspects& suspects,
                   FaultLog& log);
 
+  /// Follows no values in a block if no block before it has had an undefined one.
+  void screen(Screening& screening) { screening_ = &screening; }
+
   /// How many registers a load fills; 0 for a copy from memory to memory.
   std::size_t parts_of(const Access& load) const;
   /// Makes one register of a load undefined in `lanes`. Its use will be reported as `fault`.
   void spoil(const Access& load, std::size_t part, LaneMask lanes, const Fault& fault);
 
-  unsigned wants() const override { return Accesses | PrivateAccesses | Syncs | Stretches; }
+  unsigned wants() const override {
+    return is_screened_ ? WarpSyncs : Accesses | PrivateAccesses | WarpSyncs | Stretches;
+  }
   void on_block_start(Index3 block) override;
   void on_block_end() override;
   void on_block_pause() override;
   void on_block_resume(Index3 block) override;
   void on_stretch(const Stretch& stretch) override;
   void on_access(const Access& access) override;
+  std::uint32_t quiet_bytes(const Region& /*region*/) override { return all_bytes_quiet; }
   void on_warp_sync(const WarpSync& sync) override;
 
  private:
@@ -58,6 +65,10 @@ class UndefinedValues final : public Observer {
   Suspects& suspects_;
   FaultLog& log_;
   const ValueFlows& flows_;
+  Screening* screening_ = nullptr;
+  bool has_had_block_ = false;
+  bool has_had_undefined_ = flows_.has_unset;
+  bool is_screened_ = false;  ///< the running block
   Index3 block_;
   std::vector<Warp> warps_;
   const ptx::Instruction* local_access_ = nullptr;  ///< the latest access, if it is local

@@ -46,7 +46,7 @@ void UnsetMemory::look_at(const Access& access) {
   const Region& region = *access.region;
   if (region.is_reserved) return;
   set_ends_.resize(std::max<std::size_t>(set_ends_.size(), region.id + 1));
-  std::size_t& set_end = set_ends_[region.id];
+  std::uint32_t& set_end = set_ends_[region.id];
   const std::size_t end = std::size_t{access.highest} + access.bytes;
   bytes_ = {};
   if (region.space == ptx::Space::Local) {
@@ -65,7 +65,10 @@ void UnsetMemory::look_at(const Access& access) {
       std::optional<std::span<std::byte>>& marks = global_[region];
       if (!marks) marks = region.allocation->written_marks();
       bytes_ = *marks;
-      if (bytes_.empty()) set_end = region.bytes;
+      // The kernel may free its heap, and get the same region again.
+      if (region.allocation->kind != MemoryKind::KernelHeap) {
+        set_end = region.allocation->written_prefix();
+      }
     }
     if (bytes_.empty() || (access.kind != AccessKind::Store && is_all_set(access))) return;
   }

@@ -26,6 +26,9 @@ class UnsetMemory final : public Observer {
     set_ends_.clear();
   }
   void on_access(const Access& access) override;
+  std::uint32_t quiet_bytes(const Region& region) override {
+    return region.id < std::ssize(set_ends_) ? set_ends_[region.id] : 0;
+  }
 
  private:
   struct Written {
@@ -47,8 +50,8 @@ class UnsetMemory final : public Observer {
   int warps_;
   Index3 block_;
   bool checks_global_;
-  std::vector<std::size_t> set_ends_;  ///< by region: no byte before this one is unset
-  ByRegion<Written> regions_;          ///< only for shared and local memory
+  std::vector<std::uint32_t> set_ends_;  ///< by region: no byte before this one is unset
+  ByRegion<Written> regions_;            ///< only for shared and local memory
   ByRegion<std::optional<std::span<std::byte>>> global_;  ///< `Allocation::written_marks`
   PausedBlocks<ByRegion<Written>> paused_;
 

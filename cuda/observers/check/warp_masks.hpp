@@ -9,7 +9,7 @@ class WarpMasks final : public Observer {
  public:
   explicit WarpMasks(FaultLog& log) : log_(log) {}
 
-  unsigned wants() const override { return Syncs; }
+  unsigned wants() const override { return WarpSyncs; }
   void on_block_start(Index3 block) override { block_ = block; }
   void on_block_resume(Index3 block) override { block_ = block; }
 

@@ -42,7 +42,9 @@ void FootprintRecorder::on_access(const Access& access) {
   const bool is_signal = is_shared_with_host(*allocation) &&
                          (access.instruction->has("volatile") || access.instruction->has("sys"));
   const AccessKind kind = is_signal ? AccessKind::Atomic : access.kind;
-  ByteSet& set = sets_[allocation][static_cast<std::size_t>(kind)];
+  auto*& sets = known_[*access.region];
+  if (sets == nullptr) sets = &sets_[allocation];
+  ByteSet& set = (*sets)[static_cast<std::size_t>(kind)];
   if (access.lowest == access.highest) return set.add(access.lowest, access.bytes);
   if (access.step == 0 && access.lanes == ~LaneMask{0}) {
     for (int g = 0; g < group_count; ++g) set.add(access.offsets[g * group_size], access.bytes);

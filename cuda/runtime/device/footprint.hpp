@@ -23,8 +23,10 @@ using Footprint = std::vector<Touch>;
 /// be seen by others at once.
 class FootprintRecorder final : public Observer {
  public:
-  unsigned wants() const override { return Accesses | PrivateAccesses; }
+  unsigned wants() const override { return Accesses | PrivateAccesses | EachQuietLoad; }
   void on_access(const Access& access) override;
+  std::uint32_t quiet_bytes(const Region& /*region*/) override { return all_bytes_quiet; }
+  void on_quiet_loads(const Access& like, std::int64_t /*count*/) override { on_access(like); }
 
   /// Takes in what the recorder of another thread has heard.
   void merge(const FootprintRecorder& other);
@@ -44,6 +46,8 @@ class FootprintRecorder final : public Observer {
   };
 
   std::unordered_map<Allocation*, std::array<ByteSet, 3>> sets_;  ///< by `AccessKind`
+  /// By region: its place in `sets_`, once that is known.
+  ByRegion<std::array<ByteSet, 3>*> known_;
 };
 
 }  // namespace wg::runtime
