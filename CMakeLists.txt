@@ -8,7 +8,7 @@ option(WARPGLASS_PRECOMPILE_ALL "Compile every built-in kernel now, not only the
 option(WARPGLASS_TESTS "Build the tests" ON)
 option(WARPGLASS_BENCHMARKS "Build the library for the peer benchmark" OFF)
 option(WARPGLASS_UNOPTIMISED "Build a slow program quickly, to try out the packaging" OFF)
-option(WARPGLASS_WERROR "Treat warnings as errors" OFF)
+option(WARPGLASS_WERROR "Ask for warnings, and treat them as errors" OFF)
 set(WARPGLASS_CUDA_HOME "" CACHE PATH "The folder of NVRTC's lib and include, if not the usual one")
 set(WARPGLASS_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 

@@ -19,7 +19,7 @@ function(warpglass_library name)
 endfunction()
 
 # split_hot_sources(TARGET PATTERN...): those of its sources become TARGET_hot, which has the same
-# options and may be given more. Files with options of their own could not be compiled as one.
+# options and is optimised in full. Files with options of their own could not be compiled as one.
 function(split_hot_sources target)
   file(GLOB hot CONFIGURE_DEPENDS ${ARGN})
   get_target_property(sources ${target} SOURCES)
@@ -28,6 +28,7 @@ function(split_hot_sources target)
   foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
     set_target_properties(${target}_hot PROPERTIES ${property} $<TARGET_PROPERTY:${target},${property}>)
   endforeach()
+  target_compile_options(${target}_hot PRIVATE ${WARPGLASS_FULL_OPTIMISATION})
   set_target_properties(${target} PROPERTIES SOURCES "${sources};$<TARGET_OBJECTS:${target}_hot>")
 endfunction()
 

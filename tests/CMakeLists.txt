@@ -7,15 +7,15 @@ endif()
 include(GoogleTest)
 
 add_library(test_main OBJECT support/main.cpp)
-target_compile_options(test_main PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
-target_link_libraries(test_main PUBLIC GTest::gmock GTest::gtest wg_compile wg_gpu)
+target_compile_options(test_main PRIVATE ${WARPGLASS_LEAST_OPTIMISATION})
+target_link_libraries(test_main PUBLIC GTest::gmock GTest::gtest wg_planning)
 
 # warpglass_test(NAME DEPENDENCY...): the GoogleTest program test_NAME, from the folder NAME.
 function(warpglass_test name)
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
   add_executable(test_${name} ${sources})
   target_include_directories(test_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_compile_options(test_${name} PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
+  target_compile_options(test_${name} PRIVATE ${WARPGLASS_LEAST_OPTIMISATION})
   target_link_libraries(test_${name} PRIVATE test_main ${ARGN})
   gtest_discover_tests(test_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
                        DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name}

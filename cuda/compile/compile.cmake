@@ -31,5 +31,5 @@ target_link_libraries(wg_programs PUBLIC wg_compile)
 set_target_properties(wg_programs PROPERTIES UNITY_BUILD OFF)
 
 foreach(target wg_compile precompile wg_programs)
-  target_compile_options(${target} PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
+  target_compile_options(${target} PRIVATE ${WARPGLASS_LEAST_OPTIMISATION})
 endforeach()

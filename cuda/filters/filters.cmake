@@ -2,6 +2,9 @@ warpglass_library(filters wg_planning OpenMP::OpenMP_CXX)
 
 # A folder's filter.cpp defines `Filter NAME_filter()`, so a new filter needs no line elsewhere.
 file(GLOB described CONFIGURE_DEPENDS filters/*/filter.cpp)
+# The file-local names of these differ, so they build sooner. Any other filter's names are its own.
+set(compiled_as_one average blur circles grayscale histogram log matmul matrix-add original
+                    reduction scan transpose)
 set(declarations "")
 set(calls "")
 foreach(path IN LISTS described)
@@ -10,7 +13,9 @@ foreach(path IN LISTS described)
   string(MAKE_C_IDENTIFIER ${name}_filter function)
   string(APPEND declarations "Filter ${function}();\n")
   string(APPEND calls "${function}(), ")
-  # A filter's file-local names are its own.
+  if(name IN_LIST compiled_as_one)
+    set(name common)
+  endif()
   file(GLOB own_sources ${folder}/*.cpp)
   set_source_files_properties(${own_sources} PROPERTIES UNITY_GROUP ${name})
 endforeach()

@@ -1,7 +1,6 @@
 #include "planning/roles.hpp"
 
 #include <algorithm>
-#include <regex>
 
 #include "core/spelling.hpp"
 
@@ -31,6 +30,25 @@ int height_evidence(const NumberUse& use) {
   return use.area_partner >= 0 ? 1 : 0;
 }
 
+/// Whether `name` is one of `words`, with at most two words before it that say whose it is, and
+/// perhaps one after it. So "numARows", "image_width" and "inW" count, and "maskWidth" does not.
+bool is_spelt_with(std::string_view name, std::initializer_list<std::string_view> words,
+                   int owners_left = 2) {
+  static constexpr auto owners = std::to_array<std::string_view>(
+      {"a",      "b",   "c",     "d",     "n",   "i",      "num",    "total", "image",
+       "img",    "im",  "pic",   "input", "in",  "src",    "output", "out",   "dst",
+       "matrix", "mat", "array", "arr",   "vec", "vector", "data"});
+  for (const std::string_view word : words) {
+    for (const std::string_view ending : {"", "a", "b", "c", "in", "out"}) {
+      if (name.starts_with(word) && name.substr(word.size()) == ending) return true;
+    }
+  }
+  return owners_left > 0 && std::ranges::any_of(owners, [&](std::string_view owner) {
+           return name.starts_with(owner) &&
+                  is_spelt_with(name.substr(owner.size()), words, owners_left - 1);
+         });
+}
+
 }  // namespace
 
 bool name_has_any(const std::string& name, std::initializer_list<const char*> parts) {
@@ -41,22 +59,17 @@ bool name_has_any(const std::string& name, std::initializer_list<const char*> pa
 
 Role role_by_name(const Parameter& parameter) {
   if (!is_whole_number(parameter)) return Role::Other;
-  // "numARows", "image_width" and "inW" are the picture's; "maskWidth" is not.
-  static const std::string whose =
-      "(?:[dni]|num|total|image|img|im|pic|input|in|src|output|out|dst|matrix|mat|array|arr|vec|"
-      "vector|data|[abc])";
-  static const auto pattern = [](const std::string& words) {
-    return std::regex(whose + "{0,2}(?:" + words + ")(?:[abc]|in|out)?");
-  };
-  static const std::regex width = pattern("w|width|cols|columns|nx|dimx|xdim|sizex|xsize|ld[abc]");
-  static const std::regex height = pattern("h|height|rows|ny|dimy|ydim|sizey|ysize");
-  static const std::regex count =
-      pattern("size|count|len|length|num|numel|elements|elems|items|pixels|points|dim|total");
   const std::string name = bare_letters(parameter.name.substr(0, 40));
   if (name.starts_with("bin")) return Role::Other;
-  if (std::regex_match(name, width)) return Role::Width;
-  if (std::regex_match(name, height)) return Role::Height;
-  return name == "n" || std::regex_match(name, count) ? Role::Count : Role::Other;
+  if (is_spelt_with(name, {"w", "width", "cols", "columns", "nx", "dimx", "xdim", "sizex", "xsize",
+                           "lda", "ldb", "ldc"}))
+    return Role::Width;
+  if (is_spelt_with(name, {"h", "height", "rows", "ny", "dimy", "ydim", "sizey", "ysize"}))
+    return Role::Height;
+  const bool counts =
+      is_spelt_with(name, {"size", "count", "len", "length", "num", "numel", "elements", "elems",
+                           "items", "pixels", "points", "dim", "total"});
+  return name == "n" || counts ? Role::Count : Role::Other;
 }
 
 std::vector<Role> roles_of(const Signature& kernel, const KernelUses& uses) {

@@ -3,7 +3,7 @@
 if(WIN32)
   add_library(wg_runtime STATIC runtime/no_programs.cpp compile/toolchain/sources.cpp
               compile/toolchain/files.cpp runtime/device/byte_ranges.cpp)
-  target_link_libraries(wg_runtime PUBLIC wg_observers wg_compile)
+  target_link_libraries(wg_runtime PUBLIC wg_emulator wg_compile)
   return()
 endif()
 include(compile/toolchain/toolchain.cmake)
@@ -46,7 +46,7 @@ set_source_files_properties(${generated}/lacking_files.cpp PROPERTIES SKIP_UNITY
 target_include_directories(warpglass_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
 target_compile_definitions(warpglass_runtime PRIVATE WG_BACKTRACE_HEADER="${backtrace_header}")
 # Programs are built without sanitizers, so the library that they load must be too.
-target_compile_options(warpglass_runtime PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION} -g0 -fno-sanitize=all)
+target_compile_options(warpglass_runtime PRIVATE ${WARPGLASS_LEAST_OPTIMISATION} -g0 -fno-sanitize=all)
 target_link_options(warpglass_runtime PRIVATE -fno-sanitize=all LINKER:--wrap=dl_iterate_phdr
                     LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/library/exports.map LINKER:-z,defs)
 target_link_libraries(warpglass_runtime PRIVATE cuda_headers ${backtrace}
@@ -61,9 +61,10 @@ file(GLOB sources CONFIGURE_DEPENDS compile/toolchain/*.cpp runtime/*.cpp runtim
 list(FILTER sources EXCLUDE REGEX "/no_programs\\.cpp$")
 add_library(wg_runtime STATIC ${sources} platform/program/link.cpp)
 target_include_directories(wg_runtime PRIVATE ${generated})
-target_compile_options(wg_runtime PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
-target_link_libraries(wg_runtime PUBLIC wg_observers wg_compile PRIVATE cuda_headers OpenMP::OpenMP_CXX)
+target_compile_options(wg_runtime PRIVATE ${WARPGLASS_LEAST_OPTIMISATION})
+target_link_libraries(wg_runtime PUBLIC wg_emulator wg_compile PRIVATE cuda_headers OpenMP::OpenMP_CXX)
 target_compile_definitions(wg_runtime PRIVATE WG_SYSTEM_LIBRARIES="/usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
-# cuBLAS's products are large, so their loops must use vector instructions.
-set_source_files_properties(runtime/device/matrix_product.cpp PROPERTIES COMPILE_OPTIONS -O2)
+# cuBLAS's products, and what runs for each access of a kernel.
+split_hot_sources(wg_runtime runtime/device/matrix_product.cpp runtime/device/footprint.cpp
+                  runtime/device/byte_ranges.cpp runtime/device/xorwow.cpp)
 add_dependencies(wg_runtime warpglass_runtime)

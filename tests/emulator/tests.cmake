@@ -1,4 +1,4 @@
-warpglass_test(emulator wg_emulator wg_compile wg_gpu)
+warpglass_test(emulator wg_planning)
 
 add_test(NAME Forms.WithoutAvx2 COMMAND test_emulator --gtest_filter=Forms.*:*/Optimised
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,1 +1,1 @@
-warpglass_test(estimates wg_filters wg_gpu)
+warpglass_test(estimates wg_filters)

@@ -1,1 +1,1 @@
-warpglass_test(gpu wg_gpu)
+warpglass_test(gpu wg_planning)

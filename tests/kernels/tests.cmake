@@ -1,1 +1,1 @@
-warpglass_test(kernels wg_filters wg_gpu)
+warpglass_test(kernels wg_filters)

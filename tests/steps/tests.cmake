@@ -1,1 +1,1 @@
-warpglass_test(steps wg_filters wg_observers)
+warpglass_test(steps wg_filters)

@@ -32,7 +32,7 @@ void average_on_cpu(const Problem& problem, const CpuRun& run) {
   });
 }
 
-PixelMath work_out(const Problem& problem, const std::uint8_t* rgba, Point pixel) {
+PixelMath work_out_average(const Problem& problem, const std::uint8_t* rgba, Point pixel) {
   const int window = problem.params.get<int>("window");
   PixelMath math = correlate(problem, rgba, pixel, {window, 1}, std::vector(window, 1.0 / window));
   math.value *= 255;
@@ -55,7 +55,7 @@ Filter average_filter() {
           .baseline = "naive",
           .cpu_input = Input::Luma,
           .cpu = average_on_cpu,
-          .work_out = work_out,
+          .work_out = work_out_average,
           .flops = [](const Params& params, const std::string&) {
             return params.get<int>("window") + 2.0;
           }};

@@ -51,7 +51,7 @@ void blur_on_cpu(const Problem& problem, const CpuRun& run) {
   });
 }
 
-PixelMath work_out(const Problem& problem, const std::uint8_t* rgba, Point pixel) {
+PixelMath work_out_blur(const Problem& problem, const std::uint8_t* rgba, Point pixel) {
   constexpr std::array names{"red   ", "green ", "blue  "};
   const auto byte = [&](int x, std::int64_t y, int channel) {
     return rgba[4 * (y * problem.size.width + x) + channel];
@@ -73,7 +73,7 @@ PixelMath work_out(const Problem& problem, const std::uint8_t* rgba, Point pixel
   return math;
 }
 
-Sources sources(const Problem& problem, const LumaPlane& /*plane*/, std::int64_t element) {
+Sources blur_sources(const Problem& problem, const LumaPlane& /*plane*/, std::int64_t element) {
   const int width = problem.size.width;
   const Patch box =
       box_around(problem, {static_cast<int>(element % width), static_cast<int>(element / width)});
@@ -91,8 +91,8 @@ Filter blur_filter() {
           .baseline = "naive",
           .cpu_input = Input::Rgba,
           .cpu = blur_on_cpu,
-          .work_out = work_out,
-          .sources = sources};
+          .work_out = work_out_blur,
+          .sources = blur_sources};
 }
 
 }  // namespace wg

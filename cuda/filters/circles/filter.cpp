@@ -13,7 +13,7 @@ bool draws_rings(const Params& params) {
   return params.get<std::string>("shape") == "rings";
 }
 
-PixelMath work_out(const Problem& problem, const std::uint8_t* /*rgba*/, Point at) {
+PixelMath work_out_circles(const Problem& problem, const std::uint8_t* /*rgba*/, Point at) {
   const Rings rings = rings_of(problem.params);
   const auto radius = static_cast<int>(std::sqrt(1.0 * at.x * at.x + 1.0 * at.y * at.y));
   const std::array<double, 4> background{255, std::floor(255.0 * at.x / problem.size.width),
@@ -42,7 +42,7 @@ PixelMath work_out(const Problem& problem, const std::uint8_t* /*rgba*/, Point a
            "v = " + fixed(v, 4) + " after " + std::to_string(rings.rounds) + " rounds"}};
 }
 
-FilterInputs supply(const Problem& problem) {
+FilterInputs supply_circles(const Problem& problem) {
   const Rings rings = rings_of(problem.params);
   const auto tile = problem.params.get<Extent>("tile");
   const int across = divide_up(problem.size.width, tile.width);
@@ -93,9 +93,9 @@ Filter circles_filter() {
       .render_variant = "tiled",
       .variant_switch = "Tiling",
       .own_size = Extent{4096, 4096},
-      .supply = supply,
+      .supply = supply_circles,
       .cpu = circles_on_cpu,
-      .work_out = work_out};
+      .work_out = work_out_circles};
 }
 
 }  // namespace wg

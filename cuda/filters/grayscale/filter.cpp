@@ -8,13 +8,13 @@ namespace wg {
 
 namespace {
 
-FilterInputs supply(const Problem& problem) {
+FilterInputs supply_grayscale(const Problem& problem) {
   FilterInputs inputs;
   inputs.add_value("weights", luma_weights(problem.params));
   return inputs;
 }
 
-PixelMath work_out(const Problem& problem, const std::uint8_t* rgba, Point at) {
+PixelMath work_out_grayscale(const Problem& problem, const std::uint8_t* rgba, Point at) {
   const std::uint8_t* pixel = rgba + 4 * (std::int64_t{at.y} * problem.size.width + at.x);
   const ExactLumaWeights weights = exact_luma_weights(problem.params);
   const auto term = [](double weight, int byte) {
@@ -38,10 +38,10 @@ Filter grayscale_filter() {
           .rank = 2,
           .params = {luma_param()},
           .window_variant = "pixel",
-          .supply = supply,
+          .supply = supply_grayscale,
           .cpu_input = Input::Rgba,
           .cpu = grayscale_on_cpu,
-          .work_out = work_out,
+          .work_out = work_out_grayscale,
           .flops = [](const Params&, const std::string&) { return 6.0; }};
 }
 

@@ -21,7 +21,7 @@ void count_on_cpu(const Problem& problem, const CpuRun& run) {
   std::ranges::copy(bins, run.result<unsigned>());
 }
 
-ExactElements exact(const LumaPlane& p, ElementList elements) {
+ExactElements exact_histogram(const LumaPlane& p, ElementList elements) {
   Bins bins{};
   for (std::int64_t i = 0; i < p.size.area(); ++i) ++bins.at(p.level_at(i));
   ExactElements counts;
@@ -29,7 +29,7 @@ ExactElements exact(const LumaPlane& p, ElementList elements) {
   return counts;
 }
 
-Sources sources(const Problem& /*problem*/, const LumaPlane& p, std::int64_t bin) {
+Sources histogram_sources(const Problem& /*problem*/, const LumaPlane& p, std::int64_t bin) {
   Sources made{{"count of round(255 P) = " + std::to_string(bin)}};
   for (int y = 0; y < p.size.height; ++y) {
     bool in_run = false;
@@ -52,8 +52,8 @@ Filter histogram_filter() {
           .rank = 11,
           .cpu_input = Input::Gray,
           .cpu = count_on_cpu,
-          .exact = exact,
-          .sources = sources};
+          .exact = exact_histogram,
+          .sources = histogram_sources};
 }
 
 }  // namespace wg

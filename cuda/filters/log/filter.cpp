@@ -116,7 +116,7 @@ std::optional<std::array<double, 4>> edge_of(const Responses& row, const Respons
   return {{level, level, level, 255}};
 }
 
-PixelMath work_out(const Problem& problem, const std::uint8_t* rgba, Point pixel) {
+PixelMath work_out_log(const Problem& problem, const std::uint8_t* rgba, Point pixel) {
   const LogTaps taps = log_taps(problem.params);
   PixelMath math = respond(problem, taps, rgba, pixel);
   if (shows_edges(problem.params)) {
@@ -170,7 +170,7 @@ Filter log_filter() {
           .supply = log_inputs,
           .cpu_input = Input::Luma,
           .cpu = log_on_cpu,
-          .work_out = work_out,
+          .work_out = work_out_log,
           .fastest = fastest_log,
           .profile = profile,
           .flops = flops};

@@ -48,7 +48,7 @@ void multiply_on_cpu(const Problem& problem, const CpuRun& run) {
   });
 }
 
-ExactElements exact(const LumaPlane& p, ElementList elements) {
+ExactElements exact_matmul(const LumaPlane& p, ElementList elements) {
   // No product is negative, so each addition can cost one rounding of the whole sum at most.
   ExactElements products{.tolerance = (p.size.width + 4) * float_rounding};
   for (const std::int64_t element : elements) {
@@ -61,7 +61,7 @@ ExactElements exact(const LumaPlane& p, ElementList elements) {
   return products;
 }
 
-Sources sources(const Problem& /*problem*/, const LumaPlane& p, std::int64_t element) {
+Sources matmul_sources(const Problem& /*problem*/, const LumaPlane& p, std::int64_t element) {
   const auto row = static_cast<int>(element / p.size.height);
   const auto column = static_cast<int>(element % p.size.height);
   Sources made{{fmt::format("row {} of A × column {} of B", row, column),
@@ -82,8 +82,8 @@ Filter matmul_filter() {
           .baseline = "naive",
           .cpu_input = Input::Luma,
           .cpu = multiply_on_cpu,
-          .exact = exact,
-          .sources = sources};
+          .exact = exact_matmul,
+          .sources = matmul_sources};
 }
 
 }  // namespace wg

@@ -17,7 +17,7 @@ void add_on_cpu(const Problem& problem, const CpuRun& run) {
   });
 }
 
-ExactElements exact(const LumaPlane& p, ElementList elements) {
+ExactElements exact_matrix_add(const LumaPlane& p, ElementList elements) {
   const int width = p.size.width;
   ExactElements sums{.tolerance = 3 * float_rounding};
   for (const std::int64_t i : elements) {
@@ -26,7 +26,7 @@ ExactElements exact(const LumaPlane& p, ElementList elements) {
   return sums;
 }
 
-Sources sources(const Problem& /*problem*/, const LumaPlane& p, std::int64_t element) {
+Sources matrix_add_sources(const Problem& /*problem*/, const LumaPlane& p, std::int64_t element) {
   const auto row = static_cast<int>(element / p.size.width);
   const auto column = static_cast<int>(element % p.size.width);
   const int mirrored = p.size.width - 1 - column;
@@ -46,8 +46,8 @@ Filter matrix_add_filter() {
           .rank = 7,
           .cpu_input = Input::Luma,
           .cpu = add_on_cpu,
-          .exact = exact,
-          .sources = sources,
+          .exact = exact_matrix_add,
+          .sources = matrix_add_sources,
           .flops = [](const Params&, const std::string&) { return 2.0; }};
 }
 

@@ -15,7 +15,7 @@ void copy_on_cpu(const Problem& problem, const CpuRun& run) {
   });
 }
 
-PixelMath work_out(const Problem& problem, const std::uint8_t* rgba, Point at) {
+PixelMath work_out_original(const Problem& problem, const std::uint8_t* rgba, Point at) {
   const std::uint8_t* pixel = rgba + 4 * (std::int64_t{at.y} * problem.size.width + at.x);
   return {.value = static_cast<double>(pixel[0]),
           .colour = {{1.0 * pixel[0], 1.0 * pixel[1], 1.0 * pixel[2], 1.0 * pixel[3]}},
@@ -32,7 +32,7 @@ Filter original_filter() {
           .rank = 1,
           .cpu_input = Input::Rgba,
           .cpu = copy_on_cpu,
-          .work_out = work_out};
+          .work_out = work_out_original};
 }
 
 }  // namespace wg

@@ -13,13 +13,14 @@ void sum_on_cpu(const Problem& problem, const CpuRun& run) {
   *run.result<double>() = std::reduce(sums.begin(), sums.end());
 }
 
-ExactElements exact(const LumaPlane& p, ElementList /*elements*/) {
+ExactElements exact_reduction(const LumaPlane& p, ElementList /*elements*/) {
   double sum = 0;
   for (std::int64_t i = 0; i < p.size.area(); ++i) sum += p.at(i);
   return {{sum}, 1e-5};
 }
 
-Sources sources(const Problem& /*problem*/, const LumaPlane& p, std::int64_t /*element*/) {
+Sources reduction_sources(const Problem& /*problem*/, const LumaPlane& p,
+                          std::int64_t /*element*/) {
   return {{"P[0] + … + P[" + std::to_string(p.size.area() - 1) + "]"}, {{{}, p.size}}};
 }
 
@@ -33,8 +34,8 @@ Filter reduction_filter() {
           .window_variant = "sequential",
           .cpu_input = Input::Luma,
           .cpu = sum_on_cpu,
-          .exact = exact,
-          .sources = sources,
+          .exact = exact_reduction,
+          .sources = reduction_sources,
           .flops = [](const Params&, const std::string&) { return 1.0; }};
 }
 

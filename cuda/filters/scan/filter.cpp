@@ -20,7 +20,7 @@ void scan_on_cpu(const Problem& problem, const CpuRun& run) {
   });
 }
 
-ExactElements exact(const LumaPlane& p, ElementList elements) {
+ExactElements exact_scan(const LumaPlane& p, ElementList elements) {
   ExactElements sums{.tolerance = 1e-4};
   double sum = 0;
   std::int64_t next = 0;
@@ -31,7 +31,7 @@ ExactElements exact(const LumaPlane& p, ElementList elements) {
   return sums;
 }
 
-Sources sources(const Problem& /*problem*/, const LumaPlane& p, std::int64_t element) {
+Sources scan_sources(const Problem& /*problem*/, const LumaPlane& p, std::int64_t element) {
   const auto row = static_cast<int>(element / p.size.width);
   Sources made{{element == 0 ? "P[0]" : "P[0] + … + P[" + std::to_string(element) + "]"},
                {{{0, row}, {static_cast<int>(element % p.size.width) + 1, 1}}}};
@@ -48,8 +48,8 @@ Filter scan_filter() {
           .rank = 12,
           .cpu_input = Input::Luma,
           .cpu = scan_on_cpu,
-          .exact = exact,
-          .sources = sources};
+          .exact = exact_scan,
+          .sources = scan_sources};
 }
 
 }  // namespace wg

@@ -28,7 +28,7 @@ void transpose_on_cpu(const Problem& problem, const CpuRun& run) {
   });
 }
 
-ExactElements exact(const LumaPlane& p, ElementList elements) {
+ExactElements exact_transpose(const LumaPlane& p, ElementList elements) {
   ExactElements moved{.tolerance = float_rounding};
   for (const std::int64_t i : elements) {
     moved.values.push_back(p.at(i % p.size.height, i / p.size.height));
@@ -36,7 +36,7 @@ ExactElements exact(const LumaPlane& p, ElementList elements) {
   return moved;
 }
 
-Sources sources(const Problem& /*problem*/, const LumaPlane& p, std::int64_t element) {
+Sources transpose_sources(const Problem& /*problem*/, const LumaPlane& p, std::int64_t element) {
   const Point from{static_cast<int>(element / p.size.height),
                    static_cast<int>(element % p.size.height)};
   return {{fmt::format("output[{0}][{1}] = P[{1}][{0}]", from.x, from.y)}, {{from, {}}}};
@@ -51,8 +51,8 @@ Filter transpose_filter() {
           .rank = 8,
           .cpu_input = Input::Luma,
           .cpu = transpose_on_cpu,
-          .exact = exact,
-          .sources = sources};
+          .exact = exact_transpose,
+          .sources = transpose_sources};
 }
 
 }  // namespace wg

@@ -7,7 +7,7 @@ set_target_properties(wg_supervisor PROPERTIES OUTPUT_NAME wg-supervisor
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpglass
                       INSTALL_RPATH $ORIGIN/bundled)
 target_include_directories(wg_supervisor PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_options(wg_supervisor PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
+target_compile_options(wg_supervisor PRIVATE ${WARPGLASS_LEAST_OPTIMISATION})
 target_link_libraries(wg_supervisor PRIVATE PkgConfig::Seccomp)
 if(NOT WARPGLASS_SANITIZE)
   target_link_options(wg_supervisor PRIVATE -static-libstdc++ -static-libgcc)
