@@ -6,7 +6,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/install_manual.cmake)
 
 # The clang of `warpglass[run]` lacks its headers for CUDA. These are of the same version.
 set(clang_headers /usr/lib/llvm-19/lib/clang/19/include)
-if(NOT WIN32 AND EXISTS ${clang_headers})
+if(EXISTS ${clang_headers})
   file(GLOB wrappers ${clang_headers}/__clang_cuda_*.h)
   install(FILES ${wrappers} DESTINATION lib/warpglass/clang)
   install(DIRECTORY ${clang_headers}/cuda_wrappers DESTINATION lib/warpglass/clang)

@@ -50,6 +50,42 @@ copy_kernel_headers() {
     /usr/include/x86_64-linux-gnu/asm/unistd_64.h >"$1/new_calls.h"
 }
 
+# build_program_libraries WORK LIBRARIES: the C and C++ libraries that users' programs link on
+# Windows, and the flags for their headers. The first is MinGW's, and Zig builds the second.
+build_program_libraries() {
+  local tools=$1/compiler/bin/x86_64-w64-mingw32 from=$1/compiler/x86_64-w64-mingw32/sysroot/usr/lib
+  local zig=$1/zig/ziglang to=$2/for-programs headers=lib/libc/include/any-windows-any name
+  /usr/bin/python3 -m pip install --quiet --no-compile --root-user-action=ignore --target "$1/zig" \
+    "$(grep -o 'ziglang==[0-9.]*' "$root/pyproject.toml")"
+  mkdir -p "$to" "$2/licences/zig"
+  cp "$zig/LICENSE" "$2/licences/zig"
+  cp "$zig/lib/libcxx/LICENSE.TXT" "$2/licences/zig/libc++.txt"
+  {
+    echo "create merged.a"
+    for name in mingw32 mingwex ucrt pthread kernel32 advapi32 user32 shell32; do
+      cp "$from/lib$name.a" "$1/zig" && echo "addlib lib$name.a"
+    done
+    echo save
+  } >"$1/zig/merge"
+  (cd "$1/zig" && "$tools-ar" -M <merge)
+  # With no line numbers, no place in these is taken for one in the user's program.
+  "$tools-objcopy" --strip-debug "$1/zig/merged.a" "$to/libmingw32.lib"
+  "$tools-objcopy" --strip-debug "$from/crt2.o" "$to/crt2.obj"
+  printf '%s\n' {,sys_}"include_dir=$zig/$headers" "crt_dir=$to" {msvc_lib,kernel32_lib,gcc}_dir= \
+    >"$zig/libc.txt"
+  echo 'int main() {}' >"$zig/empty.cpp"
+  (cd "$zig" && ZIG_LIBC=libc.txt ZIG_GLOBAL_CACHE_DIR=cache ZIG_LOCAL_CACHE_DIR=cache \
+    ZIG_VERBOSE_CC=1 ./zig c++ -target x86_64-windows-gnu -O2 -s -w empty.cpp 2>log) ||
+    { tail -n 5 "$zig/log" && return 1; }
+  cp "$zig"/cache/o/*/{c++,c++abi,unwind,compiler_rt}.lib "$to"
+  {
+    grep -m 1 ' empty.cpp ' "$zig/log" | grep -o ' -D_LIBC[^ ]*' | tr -d ' '
+    # The last three let CUDA's headers, which know only Linux's and Microsoft's, work with these.
+    printf '%s\n' lib/{libcxx/,libcxxabi/,}include "$headers" -D__MSVCRT_VERSION__=0xE00 \
+      -D_WIN32_WINNT=0x0a00 -DNOMINMAX -D_USE_MATH_DEFINES -D__CRT__NO_INLINE -U__ELF__
+  } >"$to/flags"
+}
+
 prepare() {
   local work=$WARPGLASS_PACKAGING libraries=$WARPGLASS_PACKAGING/libraries
   local codecs=(libpng libjpeg-turbo libwebp-base libtiff zlib)
@@ -66,11 +102,12 @@ prepare() {
     "$root/scripts/fetch-cuda" "$work/cuda"
   else
     conda_folder "$work/compiler" linux-64 gxx_win-64=15
-    conda_folder "$libraries" win-64 "${codecs[@]}"
+    conda_folder "$libraries" win-64 "${codecs[@]}" llvm-openmp
     libraries+=/Library
     mv "$libraries"/bin/{L,l}erc.dll  # CMake looks for it in lower case
     copy_conda_licences "$work/compiler" "$libraries/licences" 'mingw-w64-*'
     "$root/scripts/fetch-cuda" "$work/cuda" win_amd64
+    build_program_libraries "$work" "$libraries"
   fi
   link_headers "$libraries" boost cereal CLI nlohmann stb xxhash.h
   copy_conda_licences "$work/libraries" "$libraries/licences" '*'

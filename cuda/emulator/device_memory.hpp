@@ -58,9 +58,10 @@ class DeviceMemory {
   void set_stack_bytes(std::int64_t bytes);
   std::int64_t stack_bytes() const;
 
-  /// The descriptor of one sparse file that holds all pinned and managed memory, each allocation on
-  /// pages of its own at `address - host_visible_base`. The file is made on first need.
+  /// The descriptor of the `SharedPages` that hold all pinned and managed memory. They are made on
+  /// first need.
   int host_visible_file();
+  std::uint64_t offset_in_host_visible_file(const Allocation& allocation);
 
   /// Memory with the same addresses, which copies each allocation when it is first found. Making it
   /// costs next to nothing. This memory must outlive it, and is not changed by it.

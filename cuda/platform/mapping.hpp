@@ -41,8 +41,6 @@ class MemoryFile {
 
   int descriptor() const { return descriptor_; }
   std::span<std::byte> bytes() const { return mapping_.bytes(); }
-  /// Gives these whole pages back to the system. They then read as zeros, in every process.
-  void discard(std::span<std::byte> pages);
 
  private:
   int descriptor_;

@@ -39,7 +39,9 @@ struct ProcessRequest {
   std::filesystem::path folder;
   /// Added to our environment or, if the program is confined, to a minimal one.
   std::map<std::string, std::string> environment;
-  /// Open files that become the program's 3, 4, ...
+  /// Where Windows is to look for the program's DLLs, before the PATH.
+  std::vector<std::filesystem::path> library_folders;
+  /// Open files that become the program's 3, 4, ... It gets them from `inherited_file`.
   std::vector<int> descriptors;
   /// If false, it has our standard input, output and error. If it is also unconfined, it has our
   /// terminal, and Ctrl+C goes to it and not to us.
@@ -65,18 +67,25 @@ struct ProcessResult {
     TooMuchDisk
   };
   End end = End::Exited;
-  int code = 0;  ///< the exit code, or the signal
+  int code = 0;  ///< the exit code, or the signal that matches a crash
   std::string output;
   std::string errors;
   std::string limit;  ///< the one that it passed, such as "4 GiB" or "64 processes"
 
   bool succeeded() const { return end == End::Exited && code == 0; }
+  /// By Ctrl+C, or because no one reads its output any more.
+  bool was_interrupted() const;
   /// As a shell gives it: the exit code, or 128 plus the signal that ended it.
   int exit_status() const { return end == End::Exited ? code : 128 + code; }
   /// "exited with code 3", "was killed by signal 11 (Segmentation fault)", "used more than 4 GiB of
   /// memory".
   std::string how() const;
 };
+
+/// These two make `ProcessResult::how`.
+std::string how_signal_ends(int signal);
+std::string limit_passed(ProcessResult::End end, const ProcessRequest& request,
+                         bool is_about_threads);
 
 class ProcessError : public std::runtime_error {
  public:
@@ -86,6 +95,9 @@ class ProcessError : public std::runtime_error {
 /// Returns once the program and all that it started are gone. They also end if this process does.
 /// Throws `ProcessError` if the program cannot start, or cannot be confined.
 ProcessResult run_process(const ProcessRequest& request, const std::stop_token& stop = {});
+
+/// For `ProcessRequest::descriptors`.
+int standard_input_descriptor();
 
 /// Empty if this system can confine a program.
 std::string why_not_confinable();

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "compile/toolchain/toolchain.hpp"
+#include "platform/folders.hpp"
 #include "runtime/device/ending.hpp"
 #include "runtime/run_watcher.hpp"
 
@@ -32,7 +33,7 @@ void confine(const RunRequest& request, ScratchFolder& scratch, ProcessRequest& 
   const fs::path folder = fs::canonical(*request.confined_to);
   scratch.show_files_of(folder);
   process.folder = scratch.path();
-  process.command[0] = fs::absolute(request.executable);
+  process.command[0] = fs::absolute(request.executable).string();
   process.confinement = {.readable = {folder, runtime_folder()}, .scratch = scratch.path()};
   // The timeout counts on the wall, and a program may keep all cores busy until then.
   process.confinement->cpu_seconds = 86'400;
@@ -41,9 +42,11 @@ void confine(const RunRequest& request, ScratchFolder& scratch, ProcessRequest& 
 
 ProcessRequest process_request_of(const RunRequest& request) {
   ProcessRequest process{
-      .command = {request.executable.has_parent_path() ? request.executable
-                                                       : "." / request.executable},
+      .command = {(request.executable.has_parent_path() ? request.executable
+                                                        : "." / request.executable)
+                      .string()},
       .folder = request.folder,
+      .library_folders = {runtime_folder(), own_executable().parent_path()},
       .captures = !request.is_in_foreground,
       .input = request.input,
       .timeout = request.timeout};
@@ -71,7 +74,7 @@ ProgramRun run_program(const RunRequest& request, const std::stop_token& stop) {
   // In the order of runtime/protocol.hpp.
   process.descriptors = {programs_end.get(), programs_notices.get(),
                          device.allocations.memory().host_visible_file()};
-  if (request.reads_our_input) process.descriptors.push_back(fileno(stdin));
+  if (request.reads_our_input) process.descriptors.push_back(standard_input_descriptor());
 
   const auto end_both = [&] {
     ending.request_stop();

@@ -44,6 +44,9 @@ enum class Order : std::uint8_t {
   RunCallback,  ///< function, data, stream. Likewise
 };
 
+/// The offset of an `Order::Map` that maps nothing. Later ones will map pieces of that range.
+constexpr std::uint64_t mapped_piecemeal = UINT64_MAX;
+
 struct Notice {
   enum class Kind : std::uint8_t {
     Touched,  ///< a page that `Order::Protect` closed, and which is open again now

@@ -1,11 +1,5 @@
 # warpglass_runtime is the shared library that programs link. wg_runtime builds them with
 # clang, and is their device.
-if(WIN32)
-  add_library(wg_runtime STATIC runtime/no_programs.cpp compile/toolchain/sources.cpp
-              compile/toolchain/files.cpp runtime/device/byte_ranges.cpp)
-  target_link_libraries(wg_runtime PUBLIC wg_emulator wg_compile)
-  return()
-endif()
 include(compile/toolchain/toolchain.cmake)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/runtime)
 
@@ -28,38 +22,31 @@ list(JOIN lacking "\n" lacking)
 file(CONFIGURE OUTPUT ${generated}/lacking_files.cpp
      CONTENT "#include \"runtime/library/lacking_call.hpp\"\n${lacking}\n")
 
-# libbacktrace comes with GCC.
-execute_process(COMMAND gcc -print-file-name=libbacktrace.a
-                OUTPUT_VARIABLE backtrace OUTPUT_STRIP_TRAILING_WHITESPACE)
-if(NOT EXISTS "${backtrace}")
-  find_library(backtrace_of_system libbacktrace.a REQUIRED)
-  find_file(backtrace_header backtrace.h REQUIRED)
-  set(backtrace ${backtrace_of_system})
-else()
-  get_filename_component(backtrace_header ${backtrace}/../include/backtrace.h ABSOLUTE)
-endif()
-
 file(GLOB sources CONFIGURE_DEPENDS runtime/library/*.cpp platform/program/*.cpp
-     platform/linux/unique_fd.cpp)
-add_library(warpglass_runtime SHARED ${sources} ${generated}/lacking_files.cpp)
-set_source_files_properties(${generated}/lacking_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_include_directories(warpglass_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
-target_compile_definitions(warpglass_runtime PRIVATE WG_BACKTRACE_HEADER="${backtrace_header}")
-# Programs are built without sanitizers, so the library that they load must be too.
-target_compile_options(warpglass_runtime PRIVATE ${WARPGLASS_LEAST_OPTIMISATION} -g0 -fno-sanitize=all)
-target_link_options(warpglass_runtime PRIVATE -fno-sanitize=all LINKER:--wrap=dl_iterate_phdr
-                    LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/library/exports.map LINKER:-z,defs)
-target_link_libraries(warpglass_runtime PRIVATE cuda_headers ${backtrace}
-                      Threads::Threads rt ${CMAKE_DL_LIBS})
-install(TARGETS warpglass_runtime DESTINATION lib/warpglass)
-# With no soname, a program notes the library's whole path, and so finds it however it was linked.
-set_target_properties(warpglass_runtime PROPERTIES NO_SONAME ON
-                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpglass)
+     platform/program/${system}/*.cpp platform/${system}/unique_fd.cpp)
+add_library(warpglass_runtime SHARED ${sources})
+# Its definitions come second, and so give way to the real ones.
+add_library(lacking_calls OBJECT ${generated}/lacking_files.cpp)
+set_target_properties(lacking_calls PROPERTIES UNITY_BUILD OFF POSITION_INDEPENDENT_CODE ON)
+foreach(target warpglass_runtime lacking_calls)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
+  # Programs are built without sanitizers, so the library that they load must be too.
+  target_compile_options(${target} PRIVATE ${WARPGLASS_LEAST_OPTIMISATION} -g0 -fno-sanitize=all)
+endforeach()
+target_link_options(warpglass_runtime PRIVATE -fno-sanitize=all LINKER:--allow-multiple-definition)
+target_link_libraries(warpglass_runtime PRIVATE $<TARGET_OBJECTS:lacking_calls> cuda_headers)
+add_dependencies(warpglass_runtime lacking_calls)
+set_target_properties(warpglass_runtime PROPERTIES
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpglass
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpglass)
+install(TARGETS warpglass_runtime LIBRARY DESTINATION lib/warpglass RUNTIME DESTINATION lib/warpglass)
+include(platform/program/${system}/library.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS compile/toolchain/*.cpp runtime/*.cpp runtime/device/*.cpp
      runtime/calls/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/no_programs\\.cpp$")
-add_library(wg_runtime STATIC ${sources} platform/program/link.cpp)
+list(FILTER sources EXCLUDE REGEX "/${unused_stand_in}\\.cpp$")
+add_library(wg_runtime STATIC ${sources} platform/program/link.cpp
+            platform/program/${system}/connection.cpp)
 target_include_directories(wg_runtime PRIVATE ${generated})
 target_compile_options(wg_runtime PRIVATE ${WARPGLASS_LEAST_OPTIMISATION})
 target_link_libraries(wg_runtime PUBLIC wg_emulator wg_compile PRIVATE cuda_headers OpenMP::OpenMP_CXX)
@@ -68,3 +55,4 @@ target_compile_definitions(wg_runtime PRIVATE WG_SYSTEM_LIBRARIES="/usr/lib/${CM
 split_hot_sources(wg_runtime runtime/device/matrix_product.cpp runtime/device/footprint.cpp
                   runtime/device/byte_ranges.cpp runtime/device/xorwow.cpp)
 add_dependencies(wg_runtime warpglass_runtime)
+target_link_libraries(wg_runtime_hot PRIVATE cuda_headers)

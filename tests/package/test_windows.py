@@ -1,9 +1,10 @@
-"""The zip file's program, under Wine."""
+"""The zip file's program and the wheel's, under Wine."""
 
 import json
 import os
 import shutil
 import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from conftest import ROOT, built
 from desktop import App, virtual_screen
 
 KERNELS = ROOT / "tests/data/kernels"
+PROGRAMS = ROOT / "tests/data/programs"
 FUNCTIONS = """//@ arg out: result [4096]
 __global__ void functions(float* out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -40,16 +42,30 @@ def wine(tmp_path_factory):
     subprocess.run(["wineserver", "--kill"], env=variables)
 
 
-@pytest.fixture
-def on_windows(wine):
-    def run(*args, code=0):
+def runner(folder, variables):
+    def run(*args, code=0, given=""):
         # Wine's own processes would keep a pipe open.
         with open("printed.txt", "w+") as printed, open("errors.txt", "w+") as errors:
-            done = subprocess.run(["wine", wine[0] / "warpglass.com", *map(str, args)],
-                                  stdout=printed, stderr=errors, env=wine[1], timeout=600)
+            done = subprocess.run(["wine", folder / "warpglass.com", *map(str, args)],
+                                  input=given.encode(), stdout=printed, stderr=errors,
+                                  env=variables, timeout=600)
         assert done.returncode == code, Path("errors.txt").read_text()
-        return Path("printed.txt").read_text() or Path("errors.txt").read_text()
+        return (Path("printed.txt").read_bytes() or Path("errors.txt").read_bytes()).decode()
     return run
+
+
+@pytest.fixture
+def on_windows(wine):
+    return runner(*wine)
+
+
+@pytest.fixture(scope="session")
+def from_wheel(wine):
+    folder = wine[0].parents[1] / "site-packages"
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--target",
+                    folder, "--platform", "win_amd64", "--only-binary", ":all:",
+                    f"{built('*win_amd64.whl')}[run]"], check=True)
+    return runner(folder / "warpglass/bin", wine[1])
 
 
 def test_results_are_those_of_linux_bit_for_bit(on_windows, on_linux):
@@ -77,9 +93,10 @@ def test_long_has_four_bytes(on_windows):
 //@ arg out: result [4]
 __global__ void sizes(long* out) {
   out[0] = sizeof(long), out[1] = sizeof(int64_t), out[2] = LONG_MAX, out[3] = SIZE_MAX >> 60;
+  printf("%ld %lu %lld\\n", -5L, 6UL, -7LL);
 }
 """)
-    on_windows("render", "sizes.cu", "-o", "out.npy")
+    assert "-5 6 -7\n" in on_windows("render", "sizes.cu", "-o", "out.npy")
     assert np.load("out.npy").dtype == np.int32
     assert np.load("out.npy").tolist() == [4, 8, 2**31 - 1, 15]
 
@@ -95,9 +112,38 @@ def test_a_class_is_graded(on_windows):
         "Zoë.cu": True, "wrong.cu": False}
 
 
-def test_a_whole_program_is_sent_to_wsl(on_windows):
-    for command in ("run", "check"):
-        assert "WSL2" in on_windows(command, ROOT / "tests/data/programs/pipeline.cu", code=1)
+def test_a_whole_program_says_what_it_needs(on_windows):
+    assert "warpglass[run]" in on_windows("run", PROGRAMS / "pipeline.cu", code=1)
+    assert "--trust" in on_windows("check", PROGRAMS / "pipeline.cu", code=1)
+    assert "WSL2" in on_windows("exec", "make", code=1)
+
+
+def test_a_whole_program_prints_what_it_printed_on_a_gpu(from_wheel):
+    path = PROGRAMS / "recorded/streams.cu"
+    assert from_wheel("run", path) + "exit 0\n" == path.with_suffix(".out").read_text()
+
+
+def test_a_programs_arguments_input_and_faults_get_through(from_wheel):
+    Path("моя программа.cu").write_text(r"""#include <cstdio>
+__global__ void twice(int* value) { value[threadIdx.x] *= 2; }
+int main(int argc, char** argv) {
+  int* value;
+  cudaMallocManaged(&value, sizeof(int));
+  if (scanf("%d", value) != 1) return 9;
+  twice<<<1, argc - 1>>>(value);
+  if (argc == 2) cudaDeviceSynchronize();
+  printf("%d %s\n", *value, argv[1]);
+  fflush(stdout);
+  return argc == 2 ? 7 : *(int*)nullptr;
+}
+""", newline="\r\n")
+    word = 'é "b" \\" c\\'
+    assert from_wheel("run", "моя программа.cu", "--", word, given="21", code=7) == f"42 {word}\n"
+    report = json.loads(from_wheel("check", "моя программа.cu", "--trust", "--json", "--", "a", "b",
+                                   given="21", code=1))
+    assert {(fault["kind"], fault["file"], fault["line"]) for fault in report["faults"]} == {
+        (kind, "моя программа.cu", line)
+        for kind, line in (("out-of-bounds", 2), ("race", 9), ("exit", 11))}
 
 
 def test_the_window_edits_and_saves_a_kernel(wine, tmp_path, monkeypatch):

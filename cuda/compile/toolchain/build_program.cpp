@@ -8,8 +8,6 @@
 #include "compile/toolchain/steps.hpp"
 #include "core/archive.hpp"
 #include "platform/folders.hpp"
-#include "platform/scratch_folder.hpp"
-#include "platform/shared_library.hpp"
 
 namespace wg {
 namespace toolchain {
@@ -18,8 +16,8 @@ namespace {
 /// Of all that decides the result, beside the files that the build reads.
 std::string key_of(const BuildRequest& request) {
   Words parts = request.flags;
-  parts.insert(parts.end(), request.sources.begin(), request.sources.end());
-  parts.push_back(fs::current_path());
+  for (const fs::path& source : request.sources) append(parts, {source, real_path(source)});
+  append(parts, {fs::current_path()});
   if (request.main_text) parts.push_back("text " + hash_of(*request.main_text));
   for (const fs::path& tool :
        {own_executable(), fs::path(tools().clang[0]), tools().libdevice, tools().openmp_library,
@@ -28,7 +26,6 @@ std::string key_of(const BuildRequest& request) {
     parts.push_back(fmt::format("{} {}", tool.string(),
                                 fs::last_write_time(tool, error).time_since_epoch().count()));
   }
-  for (const fs::path& source : request.sources) parts.push_back(real_path(source));
   for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
     const char* value = std::getenv(name);
     parts.emplace_back(value != nullptr ? value : "");
@@ -63,13 +60,7 @@ Workshop::Settings settings_for(const BuildRequest& request) {
 
 /// clang wants a file even where it is given the text, so it gets an empty one of the same name.
 fs::path placeholder_for(const fs::path& source) {
-  std::error_code error;
-  fs::path folder = cache_folder() / "placeholders";
-  if (!cache_folder().empty()) fs::create_directories(folder, error);
-  if (cache_folder().empty() || error) {
-    static const ScratchFolder until_exit;
-    folder = until_exit.path();
-  }
+  const fs::path folder = lasting_folder("placeholders");
   if (!is_file(folder / source.filename())) write_file(folder / source.filename(), "");
   return folder / source.filename();
 }
@@ -114,17 +105,14 @@ BuiltProgram build_program(const BuildRequest& request, const std::stop_token& s
                               : build_in(workshop);
     if (cache) {
       return cache->store({.executable = made, .warnings = workshop.warnings()},
-                          request.sources[0].stem(), workshop.inputs());
+                          request.sources[0].stem().string() + executable_ending,
+                          workshop.inputs());
     }
     fs::copy_file(made, request.output);
     return {.executable = request.output, .warnings = workshop.warnings()};
   } catch (const BuildFailure& failure) {
     return {.faults = failure.faults, .warnings = workshop.warnings()};
   }
-}
-
-bool is_emulated_executable(const std::filesystem::path& path) {
-  return toolchain::is_file(path) && needs_library(path, toolchain::runtime_library_name);
 }
 
 }  // namespace wg

@@ -5,6 +5,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "platform/folders.hpp"
+#include "platform/scratch_folder.hpp"
+
 namespace wg::toolchain {
 
 std::string read_file(const fs::path& path) {
@@ -19,6 +22,17 @@ void write_file(const fs::path& path, std::string_view bytes) {
   file << bytes;
   file.close();
   if (!file) throw std::runtime_error("cannot write " + path.string());
+}
+
+fs::path lasting_folder(const fs::path& name) {
+  std::error_code error;
+  fs::path folder = cache_folder() / name;
+  if (!cache_folder().empty()) fs::create_directories(folder, error);
+  if (cache_folder().empty() || error) {
+    static const ScratchFolder until_exit;
+    fs::create_directories(folder = until_exit.path() / name);
+  }
+  return folder;
 }
 
 bool is_file(const fs::path& path) {
@@ -60,6 +74,16 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
     result.append(text, done, at - done).append(to);
   }
   if (done > 0) text = result.append(text, done);
+}
+
+void append(Words& words, std::initializer_list<Word> more) {
+  for (const Word& word : more) words.push_back(word.text);
+}
+
+Words words_of(std::initializer_list<Word> words) {
+  Words all;
+  append(all, words);
+  return all;
 }
 
 Words split(std::string_view text, std::string_view separators) {

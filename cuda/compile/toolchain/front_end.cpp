@@ -215,7 +215,7 @@ class FrontEnd {
                    "-Xclang",
                    "-mlink-builtin-bitcode",
                    "-Xclang",
-                   tools().libdevice,
+                   tools().libdevice.string(),
                    options_.fuses_multiply_add ? "-ffp-contract=fast" : "-ffp-contract=off"};
     if (options_.flushes_subnormals) flags.emplace_back("-fgpu-flush-denormals-to-zero");
     // This half ignores the pragmas, and for a later version <omp.h> would rely on one.
@@ -246,13 +246,13 @@ class FrontEnd {
                        header_list, source_, "-o", output});
     for (const auto& [path, text] : sources_.files) readable.push_back(path);
     const ProcessResult result = workshop_.run_clang(arguments, readable);
-    Half half{read_file(output), read_clang_log(result.errors, workshop_)};
+    Half half{read_clangs_text(output), read_clang_log(result.errors, workshop_)};
     if (!result.succeeded() && std::ranges::none_of(half.messages, &ClangMessage::is_error)) {
       workshop_.fail(source_, 0,
                      fmt::format("The compiler {}: {}", result.how(),
                                  between("\n" + result.errors, "\n", "\n")));
     }
-    for (std::string header : split(read_file(header_list), "\n")) {
+    for (std::string header : split(read_clangs_text(header_list), "\n")) {
       replace_all(header, "\\\"", "\"");
       replace_all(header, "\\\\", "\\");
       half.headers.emplace_back(header);
@@ -315,8 +315,8 @@ class FrontEnd {
       const bool may_read =
           !reach.is_limited || sources_.files.contains(real) || is_within(real, reach.folders);
       if (!may_read || std::ranges::count(files, real.string(), &SourceFile::name) > 0) continue;
-      files.push_back(
-          readable_file(real, real == source_ && own_text() ? *own_text() : read_file(real)));
+      files.push_back(readable_file(real.string(),
+                                    real == source_ && own_text() ? *own_text() : read_file(real)));
     }
     return files;
   }

@@ -93,7 +93,7 @@ std::string missing_header_message(std::string_view name, const Workshop& worksh
   std::string message = fmt::format("The header `{}` was not found. ", name);
   for (const char* of_windows :
        {"windows.h", "Windows.h", "conio.h", "stdafx.h", "tchar.h", "io.h"}) {
-    if (name == of_windows)
+    if (name == of_windows && !programs_are_for_windows)
       return message + "It belongs to Windows, so remove it and what needs it.";
   }
   if (name.starts_with("helper_")) {
@@ -279,7 +279,12 @@ static std::string in_gnu_words(std::string_view log) {
     const std::string_view undefined = between(line, "undefined symbol: ", "\n");
     const std::string_view repeated = between(line, "duplicate symbol: ", "\n");
     const std::string_view library = between(line, "unable to find library ", "\n");
-    const std::string_view place = between(between(rest, "\n>>> ", "\n"), " (", ")");
+    const std::string_view mention = between(rest, "\n>>> ", "\n");
+    std::string_view place = between(mention, " (", ")");
+    for (const char* start : {"referenced by ", "defined at "}) {
+      if (programs_are_for_windows && mention.starts_with(start))
+        place = between(mention, start, "\n");
+    }
     text +=
         !undefined.empty()  ? fmt::format("ld: {}: undefined reference to `{}'", place, undefined)
         : !repeated.empty() ? fmt::format("ld: {}: multiple definition of `{}'", place, repeated)

@@ -94,7 +94,7 @@ std::string ProgramCache::stamp_of(const Words& inputs) const {
     std::error_code error;
     stamp += fmt::format("{} {} ", fs::file_size(input, error),
                          fs::last_write_time(input, error).time_since_epoch().count());
-    for (const fs::path& part : input) names.insert(part);
+    for (const fs::path& part : input) names.insert(part.string());
     if (is_within(input, of_system) && !is_within(input, folders_)) continue;
     // Submissions that come out of one archive may have the same size and time.
     stamp += hash_of(read_file(input));
@@ -105,9 +105,9 @@ std::string ProgramCache::stamp_of(const Words& inputs) const {
     std::error_code error;
     for (const fs::path& file : fs::directory_iterator(folder, error)) {
       const std::string ending = file.extension().string() + " ";
-      if (names.contains(file.filename()) ||
+      if (names.contains(file.filename().string()) ||
           (ending.size() > 1 && contains(".h .hpp .cuh .a .so ", ending)))
-        rivals.insert(file);
+        rivals.insert(file.string());
     }
     for (const std::string& rival : rivals) stamp += rival + '\n';
   }
@@ -146,8 +146,9 @@ BuiltProgram ProgramCache::store(BuiltProgram built, const std::string& name, Pa
   trim_executables(home);
 
   std::ranges::sort(inputs);
-  record.inputs.assign(inputs.begin(), std::ranges::unique(inputs).begin());
-  record.executable = built.executable;
+  inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
+  for (const fs::path& input : inputs) append(record.inputs, {input});
+  record.executable = built.executable.string();
   record.stamp = stamp_of(record.inputs);
   for (const Finding& warning : built.warnings) record.warnings.push_back({warning});
   // The compiler may have read the older text of a file that was saved meanwhile.

@@ -6,6 +6,7 @@
 #include "compile/toolchain/front_end.hpp"
 #include "compile/toolchain/stand_in_toolkit.hpp"
 #include "compile/toolchain/steps.hpp"
+#include "platform/shared_library.hpp"
 
 namespace wg {
 namespace toolchain {
@@ -207,6 +208,10 @@ int act_as_nvcc(Words arguments) {
 
 bool is_stand_in_nvcc(const std::filesystem::path& started_as) {
   return started_as.filename() == "nvcc";
+}
+
+bool is_emulated_executable(const std::filesystem::path& path) {
+  return toolchain::is_file(path) && needs_library(path, runtime_library_name);
 }
 
 int run_stand_in_nvcc(const std::vector<std::string>& arguments) {

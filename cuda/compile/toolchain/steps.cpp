@@ -7,8 +7,8 @@
 #include "compile/toolchain/device_code.hpp"
 #include "compile/toolchain/front_end.hpp"
 #include "compile/toolchain/host_unit.hpp"
+#include "compile/toolchain/linking.hpp"
 #include "compile/toolchain/messages.hpp"
-#include "compile/toolchain/zig.hpp"
 
 namespace wg::toolchain {
 namespace {
@@ -26,7 +26,7 @@ fs::path object_of(const std::string& host_ir, const fs::path& source, Workshop&
                      "-gdwarf-4",
                      "-mllvm",
                      "-enable-tail-merge=false",
-                     workshop.new_file(".ll", host_ir)};
+                     workshop.new_file(".ll", host_ir).string()};
   return workshop.new_file(".o", workshop.run_late_step(arguments, source));
 }
 
@@ -110,29 +110,13 @@ ObjectFile link_device_code(const Paths& inputs, Workshop& workshop) {
 }
 
 fs::path link_program(Paths inputs, Workshop& workshop) {
-  const Options& options = workshop.options();
   for (fs::path& input : inputs) input = fs::absolute(input);
   const ObjectFile device_link = link_device_code(inputs, workshop);
   if (!device_link.path.empty()) inputs.push_back(device_link.path);
 
   fs::path output = workshop.new_path(".program");
-  Words arguments = {"--driver-mode=g++", "-pthread", "-o", output};
-  if (options.goal == Options::Goal::SharedLibrary) arguments.emplace_back("-shared");
-  arguments.insert(arguments.end(), inputs.begin(), inputs.end());
-  // The runtime library goes first, so that no library of NVIDIA's can take a call from it.
-  append(arguments, {"-Wl,--no-as-needed", tools().runtime_library, "-Xlinker", "-rpath",
-                     "-Xlinker", runtime_folder(), "-Wl,--as-needed"});
-  for (const fs::path& folder : options.library_folders) {
-    append(arguments, {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder});
-  }
-  append(arguments, options.link_flags);
-  if (const fs::path& openmp = tools().openmp_library; !openmp.empty()) {
-    append(arguments, {openmp, "-Xlinker", "-rpath", "-Xlinker", openmp.parent_path()});
-  }
-  if (!tools().own_libraries.empty())
-    append(arguments, own_library_arguments(tools(), options.goal != Options::Goal::SharedLibrary));
-  append(arguments, {"-ldl", "-Wl,--trace"});
-  const ProcessResult result = workshop.run_clang(arguments, inputs);
+  const ProcessResult result = programs_are_for_windows ? link_for_windows(inputs, output, workshop)
+                                                        : link_for_linux(inputs, output, workshop);
   if (!result.succeeded()) throw BuildFailure{link_faults(result.errors, workshop)};
   const Words linked = split(result.output, "\n");
   workshop.add_inputs({linked.begin(), linked.end()});

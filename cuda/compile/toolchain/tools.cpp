@@ -33,7 +33,7 @@ bool take_clang(const fs::path& program, Tools& found) {
     for (const char* lib : {"lib", "lib64"}) {
       const fs::path headers = root / lib / "clang" / std::to_string(version) / "include";
       if (!is_file(headers / "__clang_cuda_runtime_wrapper.h")) continue;
-      found.clang = {clang};
+      found.clang = {clang.string()};
       found.clang_root = root;
       found.clang_headers = found.cuda_wrappers = real_path(headers);
       return true;
@@ -44,6 +44,13 @@ bool take_clang(const fs::path& program, Tools& found) {
 
 /// The oldest version goes first, since all of the supported systems have that one.
 void find_clang(Tools& found) {
+  // A clang that is installed on Windows builds for Microsoft's libraries, which may be missing.
+  if (programs_are_for_windows) {
+    if (take_zig(found)) return;
+    throw std::runtime_error(
+        "Running a whole program needs a compiler. Install Python, and then warpglass's wheel "
+        "with: pip install \"warpglass[run]\"");
+  }
   const std::string chosen = setting("WARPGLASS_CLANG");
   Words names;
   for (int version = oldest_clang; version <= newest_named_clang; ++version) {
@@ -102,8 +109,9 @@ Tools find_tools() {
   find_clang(found);
   find_cuda(found);
   found.openmp_library =
-      first_file({found.clang_root / "lib/libomp.so.5", found.clang_root / "lib/libomp.so",
-                  found.clang_root / "lib64/libomp.so", WG_SYSTEM_LIBRARIES "/libomp.so.5"});
+      first_file({runtime_folder() / "libomp.dll", found.clang_root / "lib/libomp.so.5",
+                  found.clang_root / "lib/libomp.so", found.clang_root / "lib64/libomp.so",
+                  WG_SYSTEM_LIBRARIES "/libomp.so.5"});
   found.runtime_library = runtime_folder() / runtime_library_name;
   found.own_headers = runtime_folder() / "toolchain/include";
   found.fallback_headers = runtime_folder() / "toolchain/fallback/include";
@@ -134,8 +142,7 @@ const Tools& tools() {
 
 std::filesystem::path runtime_folder() {
   const std::filesystem::path folder = own_executable().parent_path();
-  const bool is_beside =
-      toolchain::is_file(folder / "lib/warpglass" / toolchain::runtime_library_name);
+  const bool is_beside = toolchain::is_file(folder / "lib/warpglass" / runtime_library_name);
   return (is_beside ? folder : folder.parent_path()) / "lib/warpglass";
 }
 

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "compile/toolchain/files.hpp"
+#include "platform/program_target.hpp"
 
 namespace wg::toolchain {
-
-constexpr const char* runtime_library_name = "libwarpglass_runtime.so";
 
 struct Tools {
   Words clang;              ///< the command that starts it
@@ -14,9 +13,10 @@ struct Tools {
   fs::path clang_headers;   ///< its own, such as <stddef.h>
   fs::path openmp_library;  ///< empty where it is not installed
 
-  /// These two are set where it is Zig's clang, and the system has no C++ library to build against.
+  /// These two are set where it is Zig's clang, and the system has no C++ library to build against,
+  /// as Windows never has.
   Words library_flags;     ///< for the headers of Zig's own C and C++ libraries
-  fs::path own_libraries;  ///< the folder of those libraries, and of a linker
+  fs::path own_libraries;  ///< the folder of those libraries, and on Linux of a linker
 
   Paths cuda_headers;
   fs::path libdevice;  ///< CUDA's math functions, as LLVM bitcode

@@ -30,11 +30,15 @@ fs::path Workshop::new_file(std::string_view ending, std::string_view bytes) {
 }
 
 ProcessResult Workshop::run_clang(const Words& arguments, const Paths& also_readable) {
-  ProcessRequest request{.command = tools().clang,
-                         .environment = {{"LC_ALL", "C"}, {"TMPDIR", scratch_.path()}}};
-  append(request.command,
-         {"-fno-color-diagnostics", "-fno-crash-diagnostics", "-Qunused-arguments"});
-  append(request.command, arguments);
+  Words command = tools().clang;
+  append(command, {"-fno-color-diagnostics", "-fno-crash-diagnostics", "-Qunused-arguments"});
+  append(command, arguments);
+  return run_tool(std::move(command), also_readable);
+}
+
+ProcessResult Workshop::run_tool(Words command, const Paths& also_readable) {
+  ProcessRequest request{.command = std::move(command),
+                         .environment = {{"LC_ALL", "C"}, {"TMPDIR", scratch_.path().string()}}};
   if (settings_.reach.is_limited) {
     request.folder = scratch_.path();
     request.timeout = max_clang_wait;
@@ -44,7 +48,8 @@ ProcessResult Workshop::run_clang(const Words& arguments, const Paths& also_read
     append(request.confinement->readable, settings_.reach.folders);
     append(request.confinement->readable, options().library_folders);
     append(request.confinement->readable, also_readable);
-  } else if (const char* folders = std::getenv("CPATH")) {
+  } else if (const char* folders = std::getenv("CPATH");
+             folders != nullptr && !programs_are_for_windows) {
     // These would go before all of the toolchain's own.
     std::string& kept = request.environment["CPATH"];
     for (const std::string& folder : split(folders, ":")) {
@@ -52,6 +57,7 @@ ProcessResult Workshop::run_clang(const Words& arguments, const Paths& also_read
     }
   }
   ProcessResult result = run_process(request, stop_);
+  replace_all(result.errors, "\r\n", "\n");
   using End = ProcessResult::End;
   if (result.end == End::Stopped) throw BuildFailure{};
   if (result.end == End::Exited) return result;
@@ -67,7 +73,8 @@ std::string Workshop::run_late_step(Words arguments, const fs::path& source) {
   const fs::path output = new_path(".out");
   append(arguments, {"-Wno-everything", "-fno-caret-diagnostics", "-o", output});
   const ProcessResult result = run_clang(arguments);
-  if (result.succeeded()) return read_file(output);
+  const bool is_text = std::ranges::count(arguments, "-S") > 0;
+  if (result.succeeded()) return is_text ? read_clangs_text(output) : read_file(output);
   const std::string_view cause = between(result.errors, "error: ", "\n");
   fail(source, 0,
        fmt::format("The compiler could not finish this file: {}",
@@ -125,6 +132,12 @@ void Workshop::add_inputs(const Paths& inputs) {
 Paths Workshop::inputs() const {
   const std::scoped_lock lock(mutex_);
   return inputs_;
+}
+
+std::string read_clangs_text(const fs::path& path) {
+  std::string text = read_file(path);
+  if (programs_are_for_windows) replace_all(text, "\r\n", "\n");
+  return text;
 }
 
 void merge_findings(std::vector<Finding>& findings, const std::vector<Finding>& more) {

@@ -45,6 +45,8 @@ class Workshop {
   /// Runs clang, which may read `also_readable` too. Throws `BuildFailure` unless it ends by
   /// itself.
   ProcessResult run_clang(const Words& arguments, const Paths& also_readable = {});
+  /// Likewise for any program of the toolchain.
+  ProcessResult run_tool(Words command, const Paths& also_readable = {});
   /// For a step that has no cause to fail but a fault in the program that clang finds late.
   /// Returns what clang wrote to the file that this adds as its `-o`.
   std::string run_late_step(Words arguments, const fs::path& source);
@@ -72,6 +74,9 @@ class Workshop {
   std::vector<Finding> warnings_;
   Paths inputs_;
 };
+
+/// A text that clang has written, in which each line ends with a line feed alone.
+std::string read_clangs_text(const fs::path& path);
 
 /// Adds those of `more` that `findings` lacks.
 void merge_findings(std::vector<Finding>& findings, const std::vector<Finding>& more);

@@ -4,7 +4,6 @@ namespace wg {
 namespace {
 
 /// The largest that systems have, so that whole pages can be given back on any of them.
-constexpr std::int64_t largest_page_bytes = 16 << 10;
 constexpr std::uint64_t widest_alignment = 16;
 
 /// A card's heap gives out blocks of 16 bytes.
@@ -70,8 +69,8 @@ void DeviceMemory::State::give_own_bytes(Allocation& allocation) {
   allocation.bytes = allocation.own_bytes_.bytes().subspan(skew);
 }
 
-MemoryFile& DeviceMemory::State::file() {
-  if (!host_visible) host_visible = std::make_unique<MemoryFile>(host_visible_bytes);
+SharedPages& DeviceMemory::State::file() {
+  if (!host_visible) host_visible = std::make_unique<SharedPages>(host_visible_bytes);
   return *host_visible;
 }
 
@@ -83,20 +82,20 @@ Allocation* DeviceMemory::State::allocate(std::int64_t bytes, MemoryKind kind, p
   // Only a program's own memory is shared with it.
   const bool is_shared = (kind == MemoryKind::Pinned || kind == MemoryKind::Managed) &&
                          original == nullptr && buffers.empty();
-  emu::ZeroedBytes own;
-  try {
-    if (is_shared) file();
-    if (!is_shared) own = emu::ZeroedBytes(bytes);
-  } catch (const std::bad_alloc&) {
-    return nullptr;
-  }
   const std::optional<emu::Address> slot = take_slot(bytes, kind, space);
   if (!slot) return nullptr;
+  emu::ZeroedBytes own;
+  std::span<std::byte> shared;
+  try {
+    if (is_shared) shared = file().take(slot->bits() - host_visible_base, bytes);
+    if (!is_shared) own = emu::ZeroedBytes(bytes);
+  } catch (const std::bad_alloc&) {
+    slots.give_back(slot->index);
+    return nullptr;
+  }
   Allocation& allocation = place(slot->bits(), bytes, kind);
   allocation.own_bytes_ = std::move(own);
-  allocation.bytes = is_shared
-                         ? file().bytes().subspan(allocation.address - host_visible_base, bytes)
-                         : allocation.own_bytes_.bytes();
+  allocation.bytes = is_shared ? shared : allocation.own_bytes_.bytes();
   return &allocation;
 }
 
@@ -177,9 +176,8 @@ void DeviceMemory::free(Allocation& allocation) {
   const std::scoped_lock lock(state_->mutex);
   if (allocation.is_freed) return;
   const std::int64_t bytes = allocation.region.bytes;
-  if (state_->host_visible && is_within(allocation.bytes, state_->host_visible->bytes())) {
-    const std::size_t pages = divide_up(bytes, largest_page_bytes) * largest_page_bytes;
-    if (pages > 0) state_->host_visible->discard({allocation.bytes.data(), pages});
+  if (state_->host_visible && is_within(allocation.bytes, state_->host_visible->whole())) {
+    state_->host_visible->give_back(allocation.bytes);
   }
   allocation.is_freed = true;
   allocation.bytes = {};
@@ -247,6 +245,11 @@ void DeviceMemory::set_stack_bytes(std::int64_t bytes) {
 std::int64_t DeviceMemory::stack_bytes() const {
   const std::scoped_lock lock(state_->mutex);
   return state_->stack_bytes;
+}
+
+std::uint64_t DeviceMemory::offset_in_host_visible_file(const Allocation& allocation) {
+  const std::scoped_lock lock(state_->mutex);
+  return allocation.bytes.data() - state_->file().whole().data();
 }
 
 int DeviceMemory::host_visible_file() {

@@ -5,6 +5,7 @@
 
 #include "emulator/device_memory.hpp"
 #include "emulator/memory/slot_pool.hpp"
+#include "platform/shared_pages.hpp"
 
 namespace wg {
 
@@ -24,7 +25,7 @@ struct DeviceMemory::State {
   Allocation& place(std::uint64_t address, std::int64_t bytes, MemoryKind kind);
   std::optional<emu::Address> take_slot(std::int64_t bytes, MemoryKind kind, ptx::Space space);
   static void give_own_bytes(Allocation& allocation);
-  MemoryFile& file();
+  SharedPages& file();
   /// Of the allocation that `address` leads to: its own address, and the one it has on that way.
   std::pair<std::uint64_t, std::uint64_t> starts_of(std::uint64_t address);
   Allocation* find(std::uint64_t address);
@@ -42,7 +43,7 @@ struct DeviceMemory::State {
   std::map<std::uint64_t, Part> host_ranges;  ///< by the ordinary host address that leads there
   std::map<ProgramPtr, Variables> programs;
   std::vector<Part> buffers;  ///< a plan's
-  std::unique_ptr<MemoryFile> host_visible;
+  std::unique_ptr<SharedPages> host_visible;
 
   std::uint64_t serials = 0;
   std::int64_t live_bytes = 0;

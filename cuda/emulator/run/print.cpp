@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/geometry.hpp"
+#include "platform/system.hpp"
 
 namespace wg::emu {
 namespace {
@@ -109,15 +110,15 @@ class Printer {
       return;
     }
     const auto is_one_of = [&](std::string_view all) { return all.find(letter) != all.npos; };
-
+    const bool is_wide = length == "l" ? long_bytes == 8 : !length.empty() && length[0] != 'h';
     if (letter == '%') {
       text_ += '%';
-    } else if (is_one_of("diouxX") && !length.empty() && length[0] != 'h') {
+    } else if (is_one_of("diouxX") && is_wide) {
       append({'l', 'l', letter}, take_argument<long long>());
     } else if (is_one_of("diouxX")) {
-      append(std::string(length.empty()   ? ""
-                         : length == "hh" ? "hh"
-                                          : "h") +
+      append(std::string(length == "hh"            ? "hh"
+                         : length.starts_with('h') ? "h"
+                                                   : "") +
                  letter,
              take_argument<int>());
     } else if (is_one_of("fFeEgGaA")) {

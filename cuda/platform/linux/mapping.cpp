@@ -50,14 +50,6 @@ MemoryFile::MemoryFile(std::size_t bytes) : descriptor_(memfd_create("warpglass"
   }
 }
 
-void MemoryFile::discard(std::span<std::byte> pages) {
-  const auto offset = static_cast<off_t>(pages.data() - bytes().data());
-  if (fallocate(descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset,
-                static_cast<off_t>(pages.size())) != 0) {
-    std::ranges::fill(pages, std::byte{0});
-  }
-}
-
 MemoryFile::~MemoryFile() {
   close(descriptor_);
 }

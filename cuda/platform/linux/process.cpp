@@ -149,59 +149,18 @@ class InterruptsPassedOn {
   bool is_first_;
 };
 
-std::string size_in_words(std::int64_t bytes) {
-  auto size = static_cast<double>(bytes);
-  for (const char* unit : {"bytes", "KiB", "MiB"}) {
-    if (size < 1024) return fmt::format("{:.4g} {}", size, unit);
-    size /= 1024;
-  }
-  return fmt::format("{:.4g} GiB", size);
-}
-
-std::string limit_passed(End end, const ProcessRequest& request, bool is_about_threads) {
-  switch (end) {
-    case End::TimedOut:
-      return fmt::format("{:g} s", std::chrono::duration<double>(*request.timeout).count());
-    case End::TooMuchOutput:
-      return size_in_words(static_cast<std::int64_t>(request.max_output_bytes));
-    case End::TooMuchCpu:
-      return fmt::format("{} s", request.confinement->cpu_seconds);
-    case End::TooMuchMemory:
-      return size_in_words(request.confinement->memory_bytes);
-    case End::TooMuchDisk:
-      return size_in_words(request.confinement->file_bytes);
-    case End::TooManyProcesses:
-      return is_about_threads ? fmt::format("{} threads", request.confinement->threads)
-                              : fmt::format("{} processes", request.confinement->processes);
-    default:
-      return "";
-  }
-}
-
 }  // namespace
 
-std::string ProcessResult::how() const {
-  switch (end) {
-    case End::Exited:
-      return fmt::format("exited with code {}", code);
-    case End::Signalled:
-      return fmt::format("was killed by signal {} ({})", code, strsignal(code));
-    case End::Stopped:
-      break;
-    case End::TimedOut:
-      return "did not end in " + limit;
-    case End::TooMuchCpu:
-      return "used more than " + limit + " of CPU time";
-    case End::TooMuchMemory:
-      return "used more than " + limit + " of memory";
-    case End::TooManyProcesses:
-      return "ran more than " + limit + " at once";
-    case End::TooMuchOutput:
-      return "printed more than " + limit;
-    case End::TooMuchDisk:
-      return "wrote more than " + limit + " of files";
-  }
-  return "was stopped";
+bool ProcessResult::was_interrupted() const {
+  return end == End::Signalled && (code == SIGINT || code == SIGPIPE);
+}
+
+std::string how_signal_ends(int signal) {
+  return fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
+}
+
+int standard_input_descriptor() {
+  return STDIN_FILENO;
 }
 
 ProcessResult run_process(const ProcessRequest& request, const std::stop_token& stop) {

@@ -1,61 +1,37 @@
 #include "platform/program/call_stack.hpp"
 
-#include <link.h>
-
 #include <mutex>
 #include <string_view>
 #include <unordered_map>
 
-#include WG_BACKTRACE_HEADER
-
-using ModuleVisitor = int (*)(dl_phdr_info*, std::size_t, void*);
-
-// libbacktrace would read the debug information of every library, which takes a quarter of a second
-// where the C library's is installed. The linker sends it here, where it sees the executable alone.
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" int __real_dl_iterate_phdr(ModuleVisitor visit, void* data);
-extern "C" int __wrap_dl_iterate_phdr(ModuleVisitor visit, void* data) {
-  std::pair inner(visit, data);
-  const auto visit_first = [](dl_phdr_info* module, std::size_t size, void* pair) {
-    const auto& [visit_one, own_data] = *static_cast<decltype(inner)*>(pair);
-    visit_one(module, size, own_data);
-    return 1;
-  };
-  __real_dl_iterate_phdr(visit_first, &inner);
-  return 0;
-}
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+#include "platform/program/stack_walk.hpp"
 
 namespace wg {
 namespace {
 
-void ignore_backtrace_error(void* /*data*/, const char* /*message*/, int /*number*/) {}
-
-backtrace_state* debug_information() {
-  static backtrace_state* const state =
-      backtrace_create_state(nullptr, 1, ignore_backtrace_error, nullptr);
-  return state;
-}
-
 bool is_users_file(std::string_view path) {
-  return path.find("/include/") == std::string_view::npos || path.ends_with(".cu") ||
-         path.ends_with(".cpp");
+  constexpr std::string_view separators = "/\\";
+  if (path.ends_with(".cu") || path.ends_with(".cpp")) return true;
+  for (std::size_t at = 0; (at = path.find_first_of(separators, at)) != std::string_view::npos;) {
+    const std::size_t end = path.find_first_of(separators, ++at);
+    if (end != std::string_view::npos && path.substr(at, end - at) == "include") return false;
+  }
+  return true;
 }
 
 CodePlace place_of_address(std::uintptr_t address) {
   CodePlace place{address};
-  // This hears the inlined calls at the address, from the innermost outwards.
   const auto on_call = [](void* found, std::uintptr_t, const char* path, int line,
                           const char* function) {
     if (path == nullptr || line == 0 || !is_users_file(path)) return 0;
     if (function != nullptr && std::string_view(function).find("__device_stub__") != SIZE_MAX) {
       return 0;
     }
-    static_cast<CodePlace*>(found)->file = path + (std::string_view(path).rfind('/') + 1);
+    static_cast<CodePlace*>(found)->file = path + (std::string_view(path).find_last_of("/\\") + 1);
     static_cast<CodePlace*>(found)->line = line;
     return 1;
   };
-  backtrace_pcinfo(debug_information(), address, on_call, ignore_backtrace_error, &place);
+  visit_calls_at(address, on_call, &place);
   return place;
 }
 
@@ -77,7 +53,7 @@ CodePlace first_place_on_stack() {
     if (here.line != 0) *static_cast<CodePlace*>(found) = here;
     return here.line;
   };
-  backtrace_simple(debug_information(), 0, on_frame, ignore_backtrace_error, &place);
+  visit_frames(on_frame, &place);
   return place;
 }
 

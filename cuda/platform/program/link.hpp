@@ -40,14 +40,16 @@ class Link {
   void put_text(std::string_view text);
   std::string get_text(std::size_t max_bytes);
 
-  /// Waits until this link or the file `other` has something to read. True if this link has.
+  /// Waits until this link has something to read, and returns whether it has. Something to read in
+  /// the file `other` may end the wait sooner.
   bool wait(int other, std::chrono::milliseconds patience);
-  /// Makes every read and write fail, also one that another thread is waiting in.
+  /// For the first of two ends. Makes every read and write fail, also one that another thread is
+  /// waiting in.
   void close() const;
 
  private:
-  bool receive_at_once();
-  bool receive_soon();
+  /// Fills `unread_` with what has come, and returns whether anything has. It need not wait.
+  bool receive(std::chrono::milliseconds patience);
 
   UniqueFd socket_;
   std::vector<char> outgoing_;

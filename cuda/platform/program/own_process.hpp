@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cstdint>
 #include <string>
-#include <vector>
 
 namespace wg {
 
@@ -13,12 +12,14 @@ constexpr std::int64_t guard_page_bytes = 4096;
 
 enum class PageAccess : std::uint8_t { None, Read, ReadAndWrite };
 
-/// Puts a part of a shared file at `address`. Unless it `replaces`, nothing may be there yet.
+/// Puts a part of a shared file at `address`. Only one that `replaces` may go over the
+/// program's own memory, and Windows refuses that.
 bool map_file_at(int file, std::uint64_t offset, std::uint64_t address, std::uint64_t bytes,
                  bool replaces);
 bool set_page_access(std::uint64_t address, std::uint64_t bytes, PageAccess access);
 
-/// Each of these is called in a signal handler, on the thread concerned.
+/// Each of these is called in a signal handler or its like, where `current_place_in_handler` gives
+/// the place of the thread concerned.
 struct ProcessWatchers {
   /// The program used a page that it may not. True if that is mended, and it can try again.
   bool (*on_forbidden_page)(std::uint64_t address, bool is_write);
@@ -34,6 +35,12 @@ void watch_next_clock_read(void (*on_read)());
 /// The CPU time that this thread has used. Reading it does not count as reading a clock.
 double thread_cpu_ms();
 
+/// One of `ProcessRequest::descriptors`, by its number from 3 on. Safe in a signal handler.
+int inherited_file(int number);
+/// Whether it has tried to read past the end of its standard input. Likewise.
+bool has_input_ended();
+/// Has a line of its output end as it does on Linux.
+void keep_line_ends();
 /// Keeps an inherited file from the programs that this one starts.
 void keep_from_children(int file);
 void make_standard_input(int file);
@@ -42,11 +49,7 @@ void on_fork(void (*in_child)());
 /// The value of an environment variable, which is removed. Empty where there is none.
 std::string take_environment(const char* name);
 
-/// The warpglass program that belongs to the runtime library.
-std::string warpglass_beside_library();
-/// A path that starts this executable, where it was started as `first_argument`.
-std::string path_to_self(const char* first_argument);
-/// Replaces this process. It returns only if that fails.
-void become(const std::vector<std::string>& command);
+/// For an executable that was started by hand: starts it again, under `warpglass run`.
+[[noreturn]] void restart_under_warpglass(int argc, char** argv);
 
 }  // namespace wg

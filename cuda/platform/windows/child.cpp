@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <random>
 
 #include "platform/folders.hpp"
-#include "platform/windows/win32.hpp"
+#include "platform/windows/pipes.hpp"
+#include "platform/windows/starting.hpp"
 
 namespace wg {
 namespace {
@@ -79,13 +79,9 @@ class Channel {
 
   HANDLE pipe_;
   Deadline deadline_;
-  UniqueFd moved_ = owned(CreateEventW(nullptr, TRUE, FALSE, nullptr));
-  UniqueFd stopped_ = owned(CreateEventW(nullptr, TRUE, FALSE, nullptr));
+  UniqueFd moved_ = make_event();
+  UniqueFd stopped_ = make_event();
 };
-
-[[noreturn]] void fail_to_start() {
-  throw ChildError(ChildError::Kind::Ended, "could not start: " + last_failure_text());
-}
 
 HANDLE copy_for(HANDLE process, HANDLE handle) {
   HANDLE copy = nullptr;
@@ -93,49 +89,22 @@ HANDLE copy_for(HANDLE process, HANDLE handle) {
   return copy;
 }
 
-/// It has only `pipe`, by its number on the command line, and waits to be resumed.
-PROCESS_INFORMATION start_self(const std::string& role, HANDLE pipe) {
-  SIZE_T size = 0;
-  InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
-  std::vector<std::byte> attributes(size);
-  STARTUPINFOEXW startup{{.cb = sizeof startup, .dwFlags = STARTF_FORCEOFFFEEDBACK},
-                         reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(attributes.data())};
-  InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size);
-  UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
-                            static_cast<void*>(&pipe), sizeof pipe, nullptr, nullptr);
-  const std::string words = fmt::format("warpglass {} {} {}", role_flag, role, HandleToLong(pipe));
-  std::wstring command(words.begin(), words.end());
-  PROCESS_INFORMATION started{};
-  // With no console, the child leaves Ctrl+C to its parent.
-  const bool has_started =
-      CreateProcessW(own_executable().c_str(), command.data(), nullptr, nullptr, TRUE,
-                     CREATE_SUSPENDED | DETACHED_PROCESS | EXTENDED_STARTUPINFO_PRESENT, nullptr,
-                     nullptr, &startup.StartupInfo, &started);
-  DeleteProcThreadAttributeList(startup.lpAttributeList);
-  if (!has_started) fail_to_start();
-  return started;
-}
-
 }  // namespace
 
 Child::Child(const std::string& role) : job_(make_job()) {
-  constexpr DWORD buffer_bytes = 1 << 20;
-  const std::string name =
-      fmt::format(R"(\\.\pipe\warpglass-{}-{})", GetCurrentProcessId(), std::random_device()());
-  socket_ = owned(CreateNamedPipeA(
-      name.c_str(), PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
-      PIPE_REJECT_REMOTE_CLIENTS, 1, buffer_bytes, buffer_bytes, 0, nullptr));
-  if (!socket_) fail_to_start();
-  SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
-  const UniqueFd childs_end =
-      owned(CreateFileA(name.c_str(), GENERIC_READ | GENERIC_WRITE, 0, &inherited, OPEN_EXISTING,
-                        FILE_FLAG_OVERLAPPED, nullptr));
-  if (!childs_end) fail_to_start();
-  const PROCESS_INFORMATION started = start_self(role, handle_of(childs_end));
-  process_ = owned(started.hProcess);
-  process_id_ = static_cast<int>(started.dwProcessId);
-  AssignProcessToJobObject(handle_of(job_), started.hProcess);
-  ResumeThread(handle_of(owned(started.hThread)));
+  auto [our_end, other_end] = overlapped_pipe();
+  socket_ = std::move(our_end);
+  const UniqueFd childs_end = inheritable(handle_of(other_end));
+  const std::string words = fmt::format("warpglass {} {} {}", role_flag, role, childs_end.get());
+  // With no console, the child leaves Ctrl+C to its parent.
+  process_ = start_in_job({.executable = own_executable(),
+                           .command_line = {words.begin(), words.end()},
+                           .handles = {handle_of(childs_end)},
+                           .flags = DETACHED_PROCESS},
+                          job_);
+  if (!process_)
+    throw ChildError(ChildError::Kind::Ended, "could not start: " + last_failure_text());
+  process_id_ = static_cast<int>(GetProcessId(handle_of(process_)));
 }
 
 std::string Child::reap() {

@@ -33,10 +33,6 @@ UniqueFd locked_file(const fs::path& path, DWORD flags) {
 
 }  // namespace
 
-void close_descriptor(int number) {
-  CloseHandle(handle_of(number));
-}
-
 InputFile::InputFile(const fs::path& path) : file_(open_existing(path, GENERIC_READ)) {
   if (!file_) throw_last_failure();
 }

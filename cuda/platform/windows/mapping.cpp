@@ -58,10 +58,6 @@ MemoryFile::MemoryFile(std::size_t bytes) {
   descriptor_ = file.release();
 }
 
-void MemoryFile::discard(std::span<std::byte> pages) {
-  std::ranges::fill(pages, std::byte{0});
-}
-
 MemoryFile::~MemoryFile() {
   close_descriptor(descriptor_);
 }

@@ -36,4 +36,9 @@ ScratchFolder::ScratchFolder(ScratchFolder&&) noexcept = default;
 ScratchFolder& ScratchFolder::operator=(ScratchFolder&&) noexcept = default;
 ScratchFolder::~ScratchFolder() = default;
 
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+void ScratchFolder::show_files_of(const fs::path& /*folder*/) {
+  throw ProcessError(why_not_confinable());
+}
+
 }  // namespace wg

@@ -56,6 +56,19 @@ inline int last_failure_number() {
   }
 }
 
+/// A view of a file starts at a multiple of this, in the file and in memory.
+constexpr std::size_t view_alignment = 64 << 10;
+
+/// One that stays set.
+inline UniqueFd make_event() {
+  return owned(CreateEventW(nullptr, TRUE, FALSE, nullptr));
+}
+
+/// Has the numbers of the handles that stand for `ProcessRequest::descriptors`.
+constexpr const char* descriptors_variable = "WARPGLASS_FILES";
+/// What a program exits with where it calls `abort`.
+constexpr DWORD aborted_status = 0xc0000409;
+
 /// A job whose processes end when its last handle is closed, and show no box if they crash.
 inline UniqueFd make_job(DWORD more_limits = 0, std::size_t process_bytes = 0) {
   UniqueFd job = owned(CreateJobObjectW(nullptr, nullptr));

@@ -29,7 +29,7 @@ void register_module(Device& device, Address handle, Rest code) {
   } catch (const std::runtime_error& error) {
     device.report.add_fault(
         {.kind = FindingKind::Unsupported,
-         .file = device.request.executable.filename(),
+         .file = device.request.executable.filename().string(),
          .message =
              fmt::format("the emulator cannot read the program's device code: {}", error.what())});
     device.stop.request_stop();
@@ -58,7 +58,16 @@ void register_variable(Device& device, Address module_handle, Address on_host, R
       device.allocations.memory().variable(module->second.optimized, std::string(symbol.bytes));
   if (variable == nullptr) return;
   device.kernels.variables[on_host] = variable;
-  if (variable->kind == MemoryKind::Managed) device.allocations.share_variable(*variable, on_host);
+  if (variable->kind != MemoryKind::Managed ||
+      device.allocations.share_variable(*variable, on_host))
+    return;
+  device.report.add_fault(
+      {.kind = FindingKind::Unsupported,
+       .file = module->second.optimized->files.at(0).name,
+       .message = fmt::format("this system cannot share the `__managed__` variable `{}` with the "
+                              "emulator. Allocate it with `cudaMallocManaged`.",
+                              variable->region.name)});
+  device.stop.request_stop();
 }
 
 Kernel& kernel_at(Device& device, Address stub) {

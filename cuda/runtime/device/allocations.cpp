@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "emulator/address.hpp"
+#include "platform/shared_pages.hpp"
 #include "runtime/device/report.hpp"
 #include "runtime/device/variable_names.hpp"
 
@@ -45,7 +46,7 @@ Allocations::Allocations(Host& host, std::int64_t card_bytes, std::int64_t room_
 
 void Allocations::add_sources(const std::vector<SourceFile>& files) {
   for (const SourceFile& file : files) {
-    const std::string name = std::filesystem::path(file.name).filename();
+    const std::string name = std::filesystem::path(file.name).filename().string();
     if (std::ranges::count(sources_, name, &SourceFile::name) == 0) {
       sources_.push_back({name, file.text});
     }
@@ -98,13 +99,10 @@ Allocation& Allocations::note(Allocation& allocation, const CallSite& site) {
 
 Allocation& Allocations::allocate(std::uint64_t bytes, MemoryKind kind, const CallSite& site) {
   require_room(bytes, kind);
-  if (kind != MemoryKind::Device && !is_mapped_) {
-    is_mapped_ = host_.map(host_visible_base, host_visible_bytes, 0, false);
-    if (!is_mapped_) {
-      refuse_as_unsupported(
-          "Pinned and managed memory need a large range of addresses, which the system refused. "
-          "Lift the limit with `ulimit -v unlimited`.");
-    }
+  if (kind != MemoryKind::Device && !share_range()) {
+    refuse_as_unsupported(
+        "Pinned and managed memory need a large range of addresses, which the system refused. "
+        "Lift the limit with `ulimit -v unlimited`.");
   }
   Allocation* allocation = memory_.allocate(static_cast<std::int64_t>(bytes), kind);
   if (allocation == nullptr) {
@@ -114,7 +112,19 @@ Allocation& Allocations::allocate(std::uint64_t bytes, MemoryKind kind, const Ca
                        grouped(std::ssize(records_))),
            FindingKind::Unsupported);
   }
+  if (kind != MemoryKind::Device && !SharedPages::is_image_of_range && bytes > 0 &&
+      !host_.map(allocation->address, bytes, memory_.offset_in_host_visible_file(*allocation),
+                 false)) {
+    memory_.free(*allocation);
+    refuse_as_unsupported("The system refused to share this memory with the program.");
+  }
   return note(*allocation, site);
+}
+
+bool Allocations::share_range() {
+  const std::uint64_t offset = SharedPages::is_image_of_range ? 0 : mapped_piecemeal;
+  if (!is_mapped_) is_mapped_ = host_.map(host_visible_base, host_visible_bytes, offset, false);
+  return is_mapped_;
 }
 
 Allocation& Allocations::adopt(Address address, std::uint64_t bytes, const CallSite& site) {
@@ -124,16 +134,13 @@ Allocation& Allocations::adopt(Address address, std::uint64_t bytes, const CallS
   return note(*allocation, site);
 }
 
-void Allocations::share_variable(Allocation& variable, Address on_host) {
+bool Allocations::share_variable(Allocation& variable, Address on_host) {
   const std::int64_t bytes = divide_up(variable.region.bytes, guard_page_bytes) * guard_page_bytes;
-  if (!host_.map(on_host, bytes, variable.address - host_visible_base, true)) {
-    refuse_as_unsupported(
-        fmt::format("The `__managed__` variable `{}` could not be shared with the host.",
-                    variable.region.name));
-  }
-  if (!is_mapped_) is_mapped_ = host_.map(host_visible_base, host_visible_bytes, 0, false);
+  if (!host_.map(on_host, bytes, memory_.offset_in_host_visible_file(variable), true)) return false;
+  share_range();
   memory_.add_alias(on_host, variable);
   records_[variable.serial] = {.allocation = &variable, .host_address = on_host, .may_stay = true};
+  return true;
 }
 
 void Allocations::free(Allocation& allocation, const CallSite& site) {

@@ -58,7 +58,7 @@ class Allocations {
   Allocation& allocate(std::uint64_t bytes, MemoryKind kind, const CallSite& site);
   Allocation& adopt(Address address, std::uint64_t bytes, const CallSite& site);
   /// Has the host's copy of a `__managed__` variable share the device's bytes.
-  void share_variable(Allocation& variable, Address on_host);
+  bool share_variable(Allocation& variable, Address on_host);
   void free(Allocation& allocation, const CallSite& site);
 
   Location locate(Address address);
@@ -73,6 +73,8 @@ class Allocations {
 
  private:
   void require_room(std::uint64_t bytes, MemoryKind kind) const;
+  /// Tells the program of the addresses of pinned and managed memory. False if it cannot have them.
+  bool share_range();
   Allocation& note(Allocation& allocation, const CallSite& site);
 
   Host& host_;

@@ -63,8 +63,7 @@ std::optional<Finding> ending_fault(const Device& device, const Server& server,
   using End = ProcessResult::End;
   const HostWatch& watch = server.watch();
   if (server.has_stalled() || process.end == End::TimedOut) return timeout_finding(device, server);
-  const bool was_interrupted = process.end == End::Signalled && device.request.is_in_foreground &&
-                               (process.code == SIGINT || process.code == SIGPIPE);
+  const bool was_interrupted = process.was_interrupted() && device.request.is_in_foreground;
   if (process.succeeded() || process.end == End::Stopped || was_interrupted ||
       watch.crash_is_explained()) {
     return std::nullopt;

@@ -41,20 +41,25 @@ void send_notice(Notice notice) {
   const CodePlace place = current_place_in_handler();
   notice.line = place.line;
   std::strncpy(notice.file.data(), place.file, notice.file.size() - 1);
-  notice.input_has_ended = feof_unlocked(stdin) != 0;
-  send_packet(notice_file, &notice, sizeof notice);
+  notice.input_has_ended = has_input_ended();
+  send_packet(inherited_file(notice_file), &notice, sizeof notice);
+}
+
+const AddressRange* range_around(std::uint64_t address) {
+  for (const AddressRange& range : std::span(shared_ranges).first(shared_range_count)) {
+    if (address - range.address < range.bytes) return &range;
+  }
+  return nullptr;
 }
 
 bool open_guarded_page(std::uint64_t address, bool is_write) {
-  for (const AddressRange& range : std::span(shared_ranges).first(shared_range_count)) {
-    if (address - range.address >= range.bytes) continue;
-    send_notice({.address = address, .kind = Notice::Kind::Touched, .is_write = is_write});
-    // The system allows only so many separate ranges. Past that, every page is opened.
-    return set_page_access(address - address % guard_page_bytes, guard_page_bytes,
-                           PageAccess::ReadAndWrite) ||
-           set_page_access(range.address, range.bytes, PageAccess::ReadAndWrite);
-  }
-  return false;
+  const AddressRange* range = range_around(address);
+  if (range == nullptr) return false;
+  send_notice({.address = address, .kind = Notice::Kind::Touched, .is_write = is_write});
+  // The system allows only so many separate ranges. Past that, every page is opened.
+  return set_page_access(address - address % guard_page_bytes, guard_page_bytes,
+                         PageAccess::ReadAndWrite) ||
+         set_page_access(range->address, range->bytes, PageAccess::ReadAndWrite);
 }
 
 bool map_shared_range(Link& link) {
@@ -62,9 +67,11 @@ bool map_shared_range(Link& link) {
   const auto offset = link.get<std::uint64_t>();
   const bool replaces = link.get<bool>();
   if (shared_range_count == shared_ranges.size() ||
-      !map_file_at(memory_file, offset, range.address, range.bytes, replaces)) {
+      (offset != mapped_piecemeal &&
+       !map_file_at(inherited_file(memory_file), offset, range.address, range.bytes, replaces))) {
     return false;
   }
+  if (range_around(range.address) != nullptr) return true;
   shared_ranges[shared_range_count] = range;
   ++shared_range_count;
   return true;
@@ -131,28 +138,20 @@ int exchange(const OutgoingCall& call, const CodePlace& place, double host_ms) {
   return result;
 }
 
-/// An executable that was started by hand starts again, under `warpglass run`.
-[[noreturn]] void restart_under_warpglass(int argc, char** argv) {
-  std::vector<std::string> command{warpglass_beside_library(), "run", path_to_self(argv[0]), "--"};
-  command.insert(command.end(), argv + 1, argv + argc);
-  become(command);
-  std::fprintf(stderr, "This program runs in warpglass's emulator, but %s cannot be started: %s\n",
-               command[0].c_str(), std::strerror(errno));
-  std::_Exit(127);
-}
-
 void watch_clock() {
   watch_next_clock_read([] { send_notice({.kind = Notice::Kind::ReadClock}); });
 }
 
-/// The system calls this with the program's arguments, before any code of the program's own.
+/// The system calls this before any code of the program's own. Only Linux passes the arguments.
 [[gnu::constructor]] void connect_to_device(int argc, char** argv) {
   const std::string options = take_environment(link_variable);
   if (options.empty()) restart_under_warpglass(argc, argv);
   const auto has = [&](char option) { return options.find(option) != std::string::npos; };
-  for (const int file : {link_file, notice_file, memory_file}) keep_from_children(file);
-  if (has(option_input)) make_standard_input(input_file);
-  device_link = new Link(UniqueFd(link_file));
+  for (const int file : {link_file, notice_file, memory_file})
+    keep_from_children(inherited_file(file));
+  if (has(option_input)) make_standard_input(inherited_file(input_file));
+  device_link = new Link(UniqueFd(inherited_file(link_file)));
+  keep_line_ends();
   on_fork([] { device_link = nullptr; });
   current_place();  // reads the debug information now, and not in a signal handler
 

@@ -8,6 +8,6 @@ int refuse_call(const char* name);
 }  // namespace wg::runtime
 
 #define WG_LACKING(name)                    \
-  extern "C" [[gnu::weak]] int name() {     \
+  extern "C" int name() {                   \
     return wg::runtime::refuse_call(#name); \
   }

@@ -46,11 +46,11 @@ __WARPGLASS_REALS(double, double, float)
   }
 __WARPGLASS_FUNCTION(rsqrt, 1 / __builtin_sqrt(x))
 __WARPGLASS_FUNCTION(rcbrt, 1 / __builtin_cbrt(x))
-__WARPGLASS_FUNCTION(normcdf, __builtin_erfc(-x* M_SQRT1_2) / 2)
+__WARPGLASS_FUNCTION(normcdf, __builtin_erfc(-x* __builtin_sqrt(0.5)) / 2)
 __WARPGLASS_FUNCTION(erfcx, __builtin_expl((long double)x* x) * __builtin_erfcl(x))
-#if !__GLIBC_PREREQ(2, 41)  // which has these itself
+#if __GLIBC__ * 100 + __GLIBC_MINOR__ < 241  // from that version on, glibc has these itself
 __WARPGLASS_FUNCTION(sinpi,
-                     x == __builtin_rint(x) ? 0 * x : __builtin_sinl(__builtin_fmod(x, 2) * M_PIl))
+                     x == __builtin_rint(x) ? 0 * x : __builtin_sinl(__builtin_fmod(x, 2) * __builtin_acosl(-1)))
 __WARPGLASS_FUNCTION(cospi, sinpi(__builtin_fmod(x, 2) + 0.5))
 #endif
 

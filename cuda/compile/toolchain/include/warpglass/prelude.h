@@ -12,6 +12,8 @@
 
 #include <climits>
 #include <cmath>
+#include <cstdlib>
+#include <utility>
 #undef __CUDACC__
 
 // clang's versions of these use instructions that cards since Volta lack.
@@ -29,8 +31,17 @@
 #define __reduce_and_sync __clang_reduce_and
 #define __reduce_or_sync __clang_reduce_or
 #define __reduce_xor_sync __clang_reduce_xor
+// Where CUDA's headers see this macro they take the C library for Microsoft's, and else for GNU's.
+#ifdef _WIN32
+inline int __isinf(double x) {
+  return __builtin_isinf(x);
+}
+#endif
+#pragma push_macro("_WIN32")
+#undef _WIN32
 #define __WARPGLASS_IN_CLANG_WRAPPER
 #include <__clang_cuda_runtime_wrapper.h>
+#pragma pop_macro("_WIN32")
 #undef __WARPGLASS_IN_CLANG_WRAPPER
 #undef __shfl
 #undef __shfl_up
@@ -53,6 +64,15 @@
 #include <time.h>
 
 #include <new>
+
+#ifdef _WIN32
+// What MinGW's `assert` calls.
+__device__ inline void _assert(const char* condition, const char* file, unsigned line) {
+  __assertfail(condition, file, line, "", sizeof(char));
+}
+// CUDA's C++ library names this, but Windows has none.
+extern "C" void* aligned_alloc(size_t alignment, size_t size);
+#endif
 
 #include <surface_indirect_functions.h>
 #include <warpglass/cache_hints.h>

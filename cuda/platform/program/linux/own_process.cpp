@@ -9,7 +9,9 @@
 
 #include <array>
 #include <csignal>
+#include <cstring>
 #include <filesystem>
+#include <vector>
 
 namespace wg {
 namespace {
@@ -47,6 +49,28 @@ void on_cpu_timer(int /*number*/) {
   const int saved_errno = errno;
   process_watchers.on_busy();
   errno = saved_errno;
+}
+
+std::string warpglass_beside_library() {
+  Dl_info library{};
+  dladdr(&process_watchers, &library);
+  std::error_code error;
+  // The library is in lib/warpglass. The program is beside lib in a build, and in bin once
+  // installed.
+  const std::filesystem::path root = std::filesystem::canonical(library.dli_fname, error)
+                                         .parent_path()
+                                         .parent_path()
+                                         .parent_path();
+  const std::filesystem::path installed = root / "bin/warpglass";
+  return std::filesystem::exists(installed, error) ? installed : root / "warpglass";
+}
+
+/// A path that starts this executable, where it was started as `first_argument`.
+std::string path_to_self(const char* first_argument) {
+  std::error_code error;
+  const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", error);
+  const std::filesystem::path given = first_argument;
+  return given.has_parent_path() && std::filesystem::equivalent(given, self, error) ? given : self;
 }
 
 }  // namespace
@@ -100,6 +124,16 @@ void watch_process(const ProcessWatchers& watchers) {
   }
 }
 
+int inherited_file(int number) {
+  return number;
+}
+
+bool has_input_ended() {
+  return feof_unlocked(stdin) != 0;
+}
+
+void keep_line_ends() {}
+
 void keep_from_children(int file) {
   fcntl(file, F_SETFD, FD_CLOEXEC);
 }
@@ -120,33 +154,17 @@ std::string take_environment(const char* name) {
   return text;
 }
 
-std::string warpglass_beside_library() {
-  Dl_info library{};
-  dladdr(&process_watchers, &library);
-  std::error_code error;
-  // The library is in lib/warpglass. The program is beside lib in a build, and in bin once
-  // installed.
-  const std::filesystem::path root = std::filesystem::canonical(library.dli_fname, error)
-                                         .parent_path()
-                                         .parent_path()
-                                         .parent_path();
-  const std::filesystem::path installed = root / "bin/warpglass";
-  return std::filesystem::exists(installed, error) ? installed : root / "warpglass";
-}
-
-std::string path_to_self(const char* first_argument) {
-  std::error_code error;
-  const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", error);
-  const std::filesystem::path given = first_argument;
-  return given.has_parent_path() && std::filesystem::equivalent(given, self, error) ? given : self;
-}
-
-void become(const std::vector<std::string>& command) {
+void restart_under_warpglass(int argc, char** argv) {
+  std::vector<std::string> command{warpglass_beside_library(), "run", path_to_self(argv[0]), "--"};
+  command.insert(command.end(), argv + 1, argv + argc);
   std::vector<char*> words;
   words.reserve(command.size() + 1);
-  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
+  for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
   execv(words[0], words.data());
+  std::fprintf(stderr, "This program runs in warpglass's emulator, but %s cannot be started: %s\n",
+               command[0].c_str(), std::strerror(errno));
+  std::_Exit(127);
 }
 
 }  // namespace wg
