@@ -18,6 +18,7 @@ CHANGES = {
     "one block": "if (blockIdx.x + blockIdx.y == 0) for (i = t; i < n * n; i += 256) a[i] /= 4;",
     "a late race": "a[i] /= 4; if (i == n * n - 1) a[0] = 1;",
     "a racing stencil": "if (y > 0 && y < n - 1) a[i] = (a[i - 1] + a[i - n] + a[i + n]) / 3;",
+    "a sieve": "if (i > 1 && i < 8) for (int j = i * i; j < n * n; j += i) a[j] = 1;",
     "a scatter with a fence": "a[i * 40503ull % (n * n)] = i; __threadfence();"}
 KERNEL = """//@ size: 16x16
 //@ block: 16x16

@@ -83,5 +83,35 @@ TEST(History, RemembersWhoStoredWhatLongAgo) {
   }
 }
 
+// Each of the two races lies in another slice of the memory.
+TEST(History, ThatIsTooLongIsCheckedInSlices) {
+  const KernelPlan plan = plan_on_noise(kernel_file({"own.cu", R"(//@ block: 256
+    //@ blocks: 8192
+    //@ arg a: zeros [2097152]
+    //@ arg out: result zeros [1]
+    __global__ void scatter(unsigned char* a, int* out) {
+      unsigned i = blockIdx.x * 256 + threadIdx.x;
+      a[i * 40503 % 2097152] += 1;
+      if (i == 2097151) *out = a[0];
+      if (i == 2097150) a[40503] = 9;
+      if (i == 77) a[-1] = 0;
+    })"},
+                                                    {}));
+  int runs = 0;
+  const auto count_runs = [&](int threads, const std::stop_source& /*halt*/) {
+    ++runs;
+    return std::vector<std::vector<Observer*>>(threads);
+  };
+  DeviceMemory memory(plan);
+  const CheckReport sliced = check_plan(plan, memory, {.listeners = count_runs});
+  DeviceMemory other(plan);
+  EXPECT_EQ(listed(sliced.faults), listed(check_plan(plan, other, {.runs_once = true}).faults));
+  EXPECT_THAT(listed(sliced.faults),
+              testing::AllOf(testing::HasSubstr("`a[0]`"), testing::HasSubstr("`a[40503]`"),
+                             testing::HasSubstr("`a[-1]`")));
+  EXPECT_GT(runs, 4);
+  EXPECT_TRUE(std::ranges::equal(memory.buffer(0), other.buffer(0)));
+}
+
 }  // namespace
 }  // namespace wg::test

@@ -142,7 +142,7 @@ PackedChunk::PackedChunk(const Chunk& chunk, Cells of_region) {
 }
 
 std::size_t PackedChunk::size() const {
-  return bytes_ ? Unpacker{bytes_.get()}.take<PackedSize>() : 0;
+  return bytes_ ? Unpacker{bytes_.get()}.take<PackedSize>() + alignof(std::max_align_t) : 0;
 }
 
 void PackedChunk::unpack(Chunk& chunk, Cells of_region) const {

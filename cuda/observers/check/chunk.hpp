@@ -65,6 +65,7 @@ class PackedChunk {
   PackedChunk(const Chunk& chunk, Cells of_region);
 
   explicit operator bool() const { return bytes_ != nullptr; }
+  /// With what the heap adds.
   std::size_t size() const;
   /// The chunk must have its number already.
   void unpack(Chunk& chunk, Cells of_region) const;

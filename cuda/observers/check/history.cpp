@@ -107,15 +107,10 @@ Mark History::mark_of(const Visit& now) {
   return latest = ++visit_count_ * warp_size;
 }
 
-bool History::is_large() {
-  constexpr std::size_t allowance = std::size_t{8} << 20;
+std::size_t History::bytes_taken() {
   std::size_t taken = visit_count_ * sizeof(Visit);
-  std::size_t allowed = allowance;
-  for (const Shadow& shadow : shadows_) {
-    taken += shadow.bytes_taken();
-    allowed += shadow.is_empty() ? 0 : 2 * shadow.region().bytes;
-  }
-  return taken > allowed;
+  for (const Shadow& shadow : shadows_) taken += shadow.bytes_taken();
+  return taken;
 }
 
 void History::forget() {

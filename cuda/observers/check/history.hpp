@@ -17,6 +17,7 @@ class Shadow {
   void prepare(const Access& access) {
     if (region_ == nullptr || access.bytes % cell_bytes() != 0) lay_out(access);
     lanes_seen_ += lanes_in(access.lanes);
+    kinds_seen_ |= 1U << static_cast<unsigned>(access.kind);
   }
   const Region& region() const { return *region_; }
   unsigned cell_shift() const { return cell_shift_; }
@@ -33,7 +34,10 @@ class Shadow {
   }
   bool is_empty() const { return used_ == 0; }
   /// Roughly.
-  std::size_t bytes_taken() const { return packed_bytes_ + used_ * sizeof(Chunk::Page); }
+  std::size_t bytes_taken() const {
+    return packed_bytes_ +
+           used_ * (sizeof(Chunk) + std::popcount(kinds_seen_) * sizeof(Chunk::Page));
+  }
   /// `action` returns whether it has changed the chunk.
   template <class Action>
   void for_each_chunk(Action action) {
@@ -68,6 +72,7 @@ class Shadow {
   std::size_t oldest_ = 0;
   std::vector<PackedChunk> packed_;  ///< by number, once there is one
   std::size_t packed_bytes_ = 0;
+  unsigned kinds_seen_ = 0;  ///< a bit for each `AccessKind`
   std::int64_t lanes_seen_ = 0;
   std::int64_t unpackings_ = 0;
 };
@@ -80,8 +85,8 @@ class History {
   /// Lane 0's mark. Marks that are kept outside the shadows are void after this.
   Mark mark_of(const Visit& visit);
   const Visit& visit(Mark mark) const { return visits_[mark / warp_size - 1]; }
-  /// Whether it takes much more room than the regions that it tells of.
-  bool is_large();
+  /// Roughly.
+  std::size_t bytes_taken();
   void forget();
 
  private:

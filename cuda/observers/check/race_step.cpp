@@ -247,23 +247,14 @@ inline void Races::Step::store() {
   check_pair(Updaters);
 }
 
-std::uint64_t Races::Step::agreement_key(int warp) const {
-  return (static_cast<std::uint64_t>(access_.region->id) * warp_size + warp) << 32 |
-         offset_in_hand();
-}
-
 void Races::Step::note_agreement(int warp, int lane) const {
-  Agreement& agreement = races_.agreements_[agreement_key(warp)];
-  const std::uint32_t value = chunk_->second(Writers, cell_);
-  if (agreement.value != value) agreement = {value};
-  agreement.lanes |= 1U << lane;
+  races_.agreements_.note({*access_.region, offset_in_hand(), warp, lane},
+                          chunk_->second(Writers, cell_));
 }
 
 bool Races::Step::has_agreed() const {
-  const auto found = races_.agreements_.find(agreement_key(visit_.warp));
-  return found != races_.agreements_.end() &&
-         found->second.value == chunk_->second(Writers, cell_) &&
-         has_lane(found->second.lanes, lane_);
+  return races_.agreements_.has({*access_.region, offset_in_hand(), visit_.warp, lane_},
+                                chunk_->second(Writers, cell_));
 }
 
 void Races::Step::report(Cause cause, Mark mark) {

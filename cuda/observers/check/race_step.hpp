@@ -33,7 +33,6 @@ class Races::Step {
   std::uint32_t value_at(std::uint32_t offset) const;
 
   std::uint32_t offset_in_hand() const;
-  std::uint64_t agreement_key(int warp) const;
   void note_agreement(int warp, int lane) const;
   /// Whether this lane has itself stored the value that it reads.
   bool has_agreed() const;

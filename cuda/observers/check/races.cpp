@@ -62,7 +62,7 @@ void Races::on_block_start(Index3 block) {
 void Races::on_block_end() {
   if (!overlap_) {
     // Once blocks are known to race, a history of all their memory is not worth its room.
-    if (do_blocks_race_ && global_.is_large()) global_.forget();
+    if (do_blocks_race_ && global_.bytes_taken() > most_history_bytes_ / 2) global_.forget();
     return;
   }
   for (Shadow& shadow : global_.shadows()) {
@@ -82,7 +82,7 @@ void Races::on_block_end() {
 }
 
 void Races::on_release() {
-  if (!agreements_.empty()) agreements_.clear();
+  agreements_.clear();
   if (ordering_.missed_barrier() == nullptr && !ordering_.has_pending_copies()) forget_shared();
 }
 
@@ -119,7 +119,7 @@ inline void Races::on_global_access(const Access& access) {
   const bool loads = access.kind == AccessKind::Load;
   if (!loads || !array.is_written) array.is_written = !loads || may_write(*access.region);
   if (!*array.is_written) return;
-  if (screening_ == nullptr || array.use == Use::Mixed) return mark(access);
+  if (screening_ == nullptr || array.use == Use::Mixed) return mark_global(access);
   const bool updates = ordering_.semantics(access).is_atomic && !ordering_.has_block_atomics();
   const Plane plane = loads ? Readers : updates ? Updaters : Writers;
   if (array.use == Use::Plain) {
@@ -127,7 +127,7 @@ inline void Races::on_global_access(const Access& access) {
     return;
   }
   if (plane == Writers) array.stored_bytes += std::int64_t{access.bytes} * lanes_in(access.lanes);
-  mark(access);
+  mark_global(access);
 }
 
 inline void Races::on_shared_access(const Access& access) {
@@ -154,6 +154,19 @@ std::uint32_t Races::quiet_bytes(const Region& region) {
   }
   const SharedArray& array = shared_arrays_[region];
   return array.use == Use::Plain && array.only_kind == AccessKind::Load ? all_bytes_quiet : 0;
+}
+
+void Races::mark_global(const Access& access) {
+  constexpr unsigned marks_between_looks = 256;
+  if (++global_marks_ % marks_between_looks == 0 && global_.bytes_taken() > most_history_bytes_) {
+    on_long_history_();
+  }
+  if (slice_.count == 1) return mark(access);
+  Access part = access;
+  for_each_lane(access.lanes, [&](int lane) {
+    if (!slice_.holds(access.offsets[lane])) part.lanes &= ~(1U << lane);
+  });
+  if (part.lanes != 0) mark(part);
 }
 
 void Races::mark(const Access& access) {

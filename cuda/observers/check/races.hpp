@@ -1,11 +1,20 @@
 #pragma once
 
-#include <unordered_map>
-
+#include "observers/check/agreements.hpp"
 #include "observers/check/block_overlap.hpp"
 #include "observers/check/screening.hpp"
 
 namespace wg::check {
+
+/// One of `count` equal parts of every region of global memory.
+struct Slice {
+  static constexpr std::uint32_t stripe_bytes = 4096;
+
+  bool holds(std::uint32_t offset) const { return (offset / stripe_bytes & (count - 1)) == index; }
+
+  unsigned index = 0;
+  unsigned count = 1;  ///< a power of two
+};
 
 /// Finds two threads that use one byte, with a write among them and nothing to order them.
 /// `ordering` must hear each event first.
@@ -21,6 +30,13 @@ class Races final : public Observer {
   void keep_blocks_apart(BlockOverlap& overlap) { overlap_.emplace(overlap); }
   /// After that. It then keeps no history of an array whose `Use` has been plain so far.
   void screen(Screening& screening) { screening_ = &screening; }
+  /// Finds races in global memory only within `slice`, and gives up if its history passes
+  /// `most_bytes`.
+  void limit_history(Slice slice, std::size_t most_bytes, std::function<void()> give_up) {
+    slice_ = slice;
+    most_history_bytes_ = most_bytes;
+    on_long_history_ = std::move(give_up);
+  }
   /// Leaves out a block's accesses after this many have needed a look at each lane.
   void limit_checks(std::int64_t per_block) { most_checks_ = per_block; }
   bool has_left_out() const { return has_left_out_; }
@@ -59,11 +75,6 @@ class Races final : public Observer {
 
     bool has_pattern() const { return step && lanes == ~LaneMask{0}; }
   };
-  /// The lanes of one warp that have stored a value which another thread stored there too.
-  struct Agreement {
-    std::uint32_t value = 0;
-    LaneMask lanes = 0;
-  };
   struct SharedArray {
     // Since the last barrier.
     bool is_marked = false;
@@ -83,6 +94,7 @@ class Races final : public Observer {
   void on_shared_access(const Access& access);
   void forget_shared();
   void put_off(const Access& access, SharedArray& array);
+  [[gnu::noinline]] void mark_global(const Access& access);
   [[gnu::noinline]] void mark(const Access& access);
   [[gnu::noinline]] void mark_put_off(const Region& region, SharedArray& array);
 
@@ -98,13 +110,17 @@ class Races final : public Observer {
   std::optional<BlockOverlap::Adder> overlap_;
   Screening* screening_ = nullptr;
   bool do_blocks_race_ = false;
+  Slice slice_;
+  std::size_t most_history_bytes_ = SIZE_MAX;
+  std::function<void()> on_long_history_;
+  unsigned global_marks_ = 0;
   bool as_written_;
   bool may_write_anything_;
   std::vector<const Allocation*> written_allocations_;
   ByRegion<GlobalArray> global_arrays_;
   ByRegion<SharedArray> shared_arrays_;
-  std::unordered_map<std::uint64_t, Agreement> agreements_;  ///< by region, warp and offset
-  PausedBlocks<History, ByRegion<SharedArray>, decltype(agreements_), std::int64_t> paused_;
+  Agreements agreements_;
+  PausedBlocks<History, ByRegion<SharedArray>, Agreements, std::int64_t> paused_;
   PausedBlocks<History> paused_globals_;  ///< where blocks are kept apart
 };
 

@@ -46,6 +46,10 @@ void UndoLog::keep(std::span<std::byte> whole, std::size_t page) {
   const std::size_t start = page * undo_page_bytes;
   const std::span<std::byte> place =
       whole.subspan(start, std::min(undo_page_bytes, whole.size() - start));
+  // Were a fresh page read before it is written, the system would map it twice, and the second time
+  // would interrupt every other thread.
+  std::byte zero{};
+  std::atomic_ref(place[0]).compare_exchange_strong(zero, zero);
   Copy& copy = copies_.emplace_back(place, place[0]);
   if (std::memcmp(place.data(), place.data() + 1, place.size() - 1) != 0) {
     copy.bytes.assign(place.begin(), place.end());
