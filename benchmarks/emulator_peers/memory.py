@@ -38,7 +38,7 @@ __global__ void change({element}* a, float* out, int n) {{
 def peak_bytes(program: str) -> int:
     with subprocess.Popen([program, "check", "change.cu"], stdout=subprocess.DEVNULL,
                           stderr=subprocess.DEVNULL) as check:
-        return os.wait4(check.pid, 0)[2].ru_maxrss * 1024
+        return int(os.wait4(check.pid, 0)[2].ru_maxrss) * 1024
 
 
 def main() -> None:
