@@ -31,7 +31,7 @@ LONG WINAPI on_exception(EXCEPTION_POINTERS* about) {
   const bool is_access = record.ExceptionCode == STATUS_ACCESS_VIOLATION;
   const std::uint64_t address = is_access ? record.ExceptionInformation[1] : 0;
   const bool is_write = is_access && record.ExceptionInformation[0] == EXCEPTION_WRITE_FAULT;
-  return as_if_at(Frames(*about->ContextRecord), [&] {
+  return as_if_at(CallFrames(*about->ContextRecord), [&] {
     if (is_access && process_watchers.on_forbidden_page(address, is_write))
       return EXCEPTION_CONTINUE_EXECUTION;
     process_watchers.on_crash(address, is_write);
@@ -59,7 +59,7 @@ DWORD WINAPI watch_main_thread(HANDLE thread) {
       CONTEXT context{.ContextFlags = CONTEXT_FULL};
       SuspendThread(thread);
       GetThreadContext(thread, &context);
-      const Frames frames(context);
+      const CallFrames frames(context);
       ResumeThread(thread);
       as_if_at(frames, process_watchers.on_busy);
     }

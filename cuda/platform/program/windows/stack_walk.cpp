@@ -23,7 +23,7 @@ bool is_in_executable(std::uintptr_t address) {
   return address - reinterpret_cast<std::uintptr_t>(start) < headers->OptionalHeader.SizeOfImage;
 }
 
-Frames::Frames(CONTEXT context) {
+CallFrames::CallFrames(CONTEXT context) {
   constexpr int most_steps = 256;
   for (int step = 0; step < most_steps && context.Rip != 0 && count < addresses.size(); ++step) {
     // A return address belongs to what follows its call.
@@ -47,7 +47,7 @@ Frames::Frames(CONTEXT context) {
 void visit_frames(FrameVisitor visit, void* data) {
   CONTEXT context{};
   RtlCaptureContext(&context);
-  const Frames frames = assumed_frames != nullptr ? *assumed_frames : Frames(context);
+  const CallFrames frames = assumed_frames != nullptr ? *assumed_frames : CallFrames(context);
   for (const std::uintptr_t address : std::span(frames.addresses).first(frames.count)) {
     if (visit(data, address) != 0) return;
   }
