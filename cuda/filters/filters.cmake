@@ -21,7 +21,9 @@ foreach(path IN LISTS described)
 endforeach()
 file(CONFIGURE OUTPUT filter_list.cpp CONTENT "#include \"filters/filter.hpp\"
 namespace wg {
-${declarations}std::vector<Filter> filters_with_host_logic() { return {${calls}}; }
+// NOLINTBEGIN(readability-redundant-declaration)
+${declarations}// NOLINTEND(readability-redundant-declaration)
+std::vector<Filter> filters_with_host_logic() { return {${calls}}; }
 }
 ")
 target_sources(wg_filters PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/filter_list.cpp)

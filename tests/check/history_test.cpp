@@ -15,7 +15,7 @@ check::Chunk random_chunk(std::mt19937_64& random, const std::vector<std::byte>&
                           unsigned cell_bytes) {
   check::Chunk chunk{.number = 1};
   for (int plane = 0; plane < check::PlaneCount; ++plane) {
-    const std::array<std::uint64_t, 4> choices{0, ~std::uint64_t{0}, random(), random() & random()};
+    const std::array<std::uint64_t, 4> choices{0, ~std::uint64_t{0}, random(), random() << 17};
     check::Chunk::Page& page = chunk.mark(plane, choices.at(random() % choices.size()));
     for (auto* words : {&page.latest, &page.second}) {
       for (unsigned cell = 0; cell < check::Chunk::cell_count;) {

@@ -111,7 +111,7 @@ Tools find_tools() {
   found.openmp_library =
       first_file({runtime_folder() / "libomp.dll", found.clang_root / "lib/libomp.so.5",
                   found.clang_root / "lib/libomp.so", found.clang_root / "lib64/libomp.so",
-                  WG_SYSTEM_LIBRARIES "/libomp.so.5"});
+                  fs::path(WG_SYSTEM_LIBRARIES) / "libomp.so.5"});
   found.runtime_library = runtime_folder() / runtime_library_name;
   found.own_headers = runtime_folder() / "toolchain/include";
   found.fallback_headers = runtime_folder() / "toolchain/fallback/include";
