@@ -7,8 +7,8 @@ set(WARPGLASS_SANITIZE address,undefined,fuzzer-no-link)
 include(${root}/cmake/compiler.cmake)
 include(${root}/third_party/images.cmake)
 
-set(sources file_error.cpp symbols.cpp linux/files.cpp linux/mapping.cpp linux/shared_pages.cpp linux/system.cpp
-            linux/unique_fd.cpp)
+set(sources file_error.cpp symbols.cpp linux/files.cpp linux/mapping.cpp linux/shared_pages.cpp
+            linux/system.cpp linux/unique_fd.cpp)
 list(TRANSFORM sources PREPEND ${root}/cuda/platform/)
 add_library(platform STATIC ${sources})
 set_target_properties(platform PROPERTIES UNITY_BUILD ON)
