@@ -123,6 +123,14 @@ def test_a_whole_program_prints_what_it_printed_on_a_gpu(from_wheel):
     assert from_wheel("run", path) + "exit 0\n" == path.with_suffix(".out").read_text()
 
 
+def test_a_program_may_use_textures_and_cublas_together(from_wheel):
+    path = PROGRAMS / "library-faults.cu"
+    marked = {(line.split("  // ")[1], number)
+              for number, line in enumerate(path.read_text().splitlines(), 1) if ";  " in line}
+    report = json.loads(from_wheel("check", path, "--trust", "--json", code=1))
+    assert {(fault["kind"], fault["line"]) for fault in report["faults"]} == marked
+
+
 def test_a_programs_arguments_input_and_faults_get_through(from_wheel):
     Path("моя программа.cu").write_text(r"""#include <cstdio>
 __global__ void twice(int* value) { value[threadIdx.x] *= 2; }

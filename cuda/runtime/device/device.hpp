@@ -3,7 +3,6 @@
 
 #include <any>
 #include <set>
-#include <typeindex>
 
 #include "runtime/device/graphs.hpp"
 #include "runtime/device/history_recorder.hpp"
@@ -62,7 +61,8 @@ class Device {
   /// The one `T` of this device, for a family of calls that keeps state of its own.
   template <class T>
   T& state() {
-    std::any& held = states_[typeid(T)];
+    static char key;  // MinGW puts `typeid`s in no consistent order
+    std::any& held = states_[&key];
     return held.has_value() ? *std::any_cast<T>(&held) : held.emplace<T>();
   }
 
@@ -95,7 +95,7 @@ class Device {
   int crash_error_ = 0;
   int sticky_error_ = 0;
   std::string crash_message_;
-  std::map<std::type_index, std::any> states_;
+  std::map<const void*, std::any> states_;
 };
 
 }  // namespace wg::runtime
