@@ -8,7 +8,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-# For code that no pixel passes through, which builds much faster so.
+# For the picture decoders that are built here.
 set(WARPGLASS_LIGHT_OPTIMISATION -O1)
 # For code that runs a few times for each frame, command or call. A wheel is built only once.
 # At this level GCC takes a new `std::stop_source` for an unset value.

@@ -3,7 +3,6 @@
 namespace wg {
 namespace {
 
-/// The largest that systems have, so that whole pages can be given back on any of them.
 constexpr std::uint64_t widest_alignment = 16;
 
 /// A card's heap gives out blocks of 16 bytes.

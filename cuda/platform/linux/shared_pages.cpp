@@ -29,6 +29,7 @@ std::span<std::byte> SharedPages::take(std::uint64_t place, std::size_t bytes) {
 }
 
 void SharedPages::give_back(std::span<std::byte> piece) {
+  // The largest that systems have, so that whole pages can be given back on any of them.
   constexpr std::size_t largest_page = 16 << 10;
   const std::span pages(piece.data(),
                         (piece.size() + largest_page - 1) / largest_page * largest_page);
